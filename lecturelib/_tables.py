@@ -26,7 +26,8 @@ def decimals(values: Any) -> int:
 def _column(cells: pd.Series) -> list[str]:
     numbers = [float(v) for v in cells if isinstance(v, Real) and not isinstance(v, bool)]
     places, largest = decimals(numbers), max((abs(v) for v in numbers if np.isfinite(v)), default=1)
-    form = ".1e" if places > 6 or largest >= 1e12 else f"z{',' * int(largest >= 1e4)}.{places}f"
+    years = places == 0 and all(1800 <= v <= 2200 for v in numbers if np.isfinite(v))
+    form = ".1e" if places > 6 or largest >= 1e12 else f"z{'' if years else ','}.{places}f"
     is_p = "p-value" in str(cells.name)
 
     def spell(value: Any) -> str:

@@ -78,11 +78,12 @@ def slider(
         f'<div class="ll-slider">{images}'
         f'<label style="display:flex;flex-wrap:wrap;gap:0 .8em;align-items:center;'
         f'margin:.4em 0;max-width:{width}px"><span>{escape(label)}</span>'
+        '<span style="display:flex;flex:1 1 14em;gap:.8em;align-items:center">'
         f'<input type="range" min="0" max="{len(steps) - 1}" value="{first}" autocomplete="off" '
-        f'aria-valuetext="{escape(texts[first])}" style="flex:1;min-height:24px" '
+        f'aria-valuetext="{escape(texts[first])}" style="flex:1;min-width:0;min-height:24px" '
         f'data-lm-suppress-shortcuts oninput="{escape(_ON_INPUT)}">'
         f'<output style="min-width:4em;font-weight:bold">{escape(texts[first])}</output>'
-        "</label></div>"
+        "</span></label></div>"
     )
     display(
         {"text/html": html, "image/png": still, "text/plain": descriptions[first]},
