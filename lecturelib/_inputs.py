@@ -60,7 +60,9 @@ def _numbered(prefix: str, count: int) -> pd.Index:
 def _frame_values(frame: pd.DataFrame, name: str) -> Array:
     values = frame.to_numpy()
     # The labels of a Categorical come out as numbers too.
-    if values.dtype.kind in "fiub" and all(dtype.kind != "O" for dtype in set(frame.dtypes.array)):
+    if values.dtype.kind in "fiub" and all(
+        dtype.kind != "O" for dtype in set(frame.dtypes.tolist())
+    ):
         return values.astype(float, copy=False)
     frame = frame.infer_objects()
     for column, dtype in frame.dtypes.items():

@@ -29,14 +29,36 @@ class _Job(threading.local):
 
 
 job = _Job()
+_limiting = threading.Lock()
+
+
+@functools.cache
+def _machine() -> tuple[int, Any]:
+    """The number of cores, and the controls of the linear algebra's own threads."""
+    from joblib import cpu_count
+    from threadpoolctl import ThreadpoolController
+
+    return cpu_count(), ThreadpoolController().select(user_api="blas")
 
 
 def cores() -> int:
     """How many threads to use. OMP_NUM_THREADS limits them, as it does numpy's."""
-    from joblib import cpu_count
-
     limit = os.environ.get("OMP_NUM_THREADS", "")
-    return 1 if job.alone else max(int(limit), 1) if limit.isdigit() else cpu_count()
+    return 1 if job.alone else max(int(limit), 1) if limit.isdigit() else _machine()[0]
+
+
+@contextmanager
+def own_threads(wanted: bool = True) -> Iterator[None]:
+    """Keep numpy's linear algebra to one thread, since its idle ones spin on the cores that ours need."""
+    # The limit holds for the whole process, so only the first to ask sets it and lifts it.
+    if not (wanted and _limiting.acquire(blocking=False)):
+        yield
+        return
+    try:
+        with _machine()[1].limit(limits=1):
+            yield
+    finally:
+        _limiting.release()
 
 
 @contextmanager
@@ -51,11 +73,11 @@ def one_thread() -> Iterator[None]:
 
 def each(function: Callable[[Item], Value], items: Sequence[Item], *, large: bool) -> list[Value]:
     """The function of every item, in order, on all cores if the work is `large`."""
-    count = min(cores(), len(items)) if large else 1
+    count = min(cores(), len(items)) if large and len(items) > 1 else 1
     if count < 2:
         return [function(item) for item in items]
     state = {"stop": job.stop, "alone": True, "watched": True}
-    with ThreadPoolExecutor(count, initializer=lambda: vars(job).update(state)) as pool:
+    with own_threads(), ThreadPoolExecutor(count, "", lambda: vars(job).update(state)) as pool:
         return list(pool.map(function, items))
 
 
@@ -64,8 +86,9 @@ def interruptible(function: Callable[P, Value]) -> Callable[P, Value]:
 
     @functools.wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> Value:
-        shape: Any = getattr(next(iter(args or kwargs.values()), None), "shape", ())
-        small = len(shape) != 2 or shape[1] ** 2 * max(shape) < _LARGE
+        shapes = (getattr(value, "shape", ()) for value in (*args, *kwargs.values()))
+        shape: Any = next((shape for shape in shapes if len(shape) == 2), (0, 0))
+        small = shape[1] ** 2 * max(shape) < _LARGE
         if small or job.watched or threading.current_thread() is not threading.main_thread():
             return function(*args, **kwargs)
         future: Future[Value] = Future()

@@ -7,6 +7,7 @@ from sklearn.covariance import EmpiricalCovariance, empirical_covariance
 from sklearn.utils.validation import validate_data
 
 from lecturelib._inputs import as_number
+from lecturelib._workers import interruptible
 from lecturelib.portfolio.graphical import sparse_precision
 
 
@@ -40,6 +41,7 @@ class GraphicalLasso(EmpiricalCovariance):
         self.mode, self.tol, self.enet_tol, self.max_iter = mode, tol, enet_tol, max_iter
         self.store_precision = True
 
+    @interruptible
     def fit(self, X: Any, y: Any = None) -> Self:
         """Fit, and return the estimator."""
         X = validate_data(self, X, dtype=np.float64, ensure_min_features=2, ensure_min_samples=2)

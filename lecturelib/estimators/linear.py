@@ -9,7 +9,9 @@ from sklearn.model_selection import check_cv
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lecturelib._inputs import Array, as_count, as_number
+from lecturelib._workers import each, interruptible
 from lecturelib.regression import from_sklearn
+from lecturelib.regression.cross_validation import LARGE_DESIGN, squared_errors
 from lecturelib.regression.penalised import Scaled, require_width, scaled, solve_slopes
 
 
@@ -83,6 +85,7 @@ class ElasticNet(_Linear):
             random_state,
         )
 
+    @interruptible
     def fit(self, X: Any, y: Any) -> Self:
         """Fit, and return the estimator."""
         return self._refit(*self._checked(X, y), as_number(self.alpha, "alpha"), self.l1_ratio)
@@ -137,20 +140,21 @@ class ElasticNetCV(_Linear):
         heaviest = max(np.abs(data.y @ data.X).max() / (len(data.y) * l1_ratio), 1e-15)
         return np.geomspace(heaviest, heaviest * self.eps, as_count(self.alphas or 100, "alphas"))
 
+    @interruptible
     def fit(self, X: Any, y: Any) -> Self:
         """Choose the penalty, refit on all rows, and return the estimator."""
         X, y = self._checked(X, y)
         ratios = list(self.l1_ratio) if np.ndim(self.l1_ratio) else [self.l1_ratio]
         whole, folds = _centred(X, y, self.fit_intercept), list(check_cv(self.cv).split(X, y))
         grids = np.array([self._grid(whole, ratio) for ratio in ratios])
-        errors = np.empty((*grids.shape, len(folds)))
-        for fold, (train, held) in enumerate(folds):
+
+        def held_out_errors(fold: tuple[Array, Array]) -> list[Array]:
+            train, held = fold
             data = _centred(X[train], y[train], self.fit_intercept)
-            for i, ratio in enumerate(ratios):
-                coefs = _coefs(data, grids[i], ratio)
-                errors[i, :, fold] = np.mean(
-                    (y[held, None] - coefs[:, 0] - X[held] @ coefs[:, 1:].T) ** 2, axis=0
-                )
+            fits = (_coefs(data, grid, ratio) for grid, ratio in zip(grids, ratios, strict=True))
+            return [squared_errors(coefs, X[held], y[held]) for coefs in fits]
+
+        errors = np.stack(each(held_out_errors, folds, large=X.size > LARGE_DESIGN), axis=2)
         i, j = divmod(int(errors.mean(axis=2).argmin()), grids.shape[1])
         self.l1_ratio_, self.alpha_, self.mse_path_ = (
             ratios[i],

@@ -8,7 +8,7 @@ from scipy.linalg import lapack
 
 from lecturelib._inputs import Array, Data, as_number
 from lecturelib._returns import as_returns
-from lecturelib._workers import interruptible, job
+from lecturelib._workers import interruptible, job, own_threads
 from lecturelib.portfolio.moments import (
     Moments,
     by_asset,
@@ -151,14 +151,15 @@ def graphical_lasso(
         precision = solve_covariance(table, np.eye(len(table.columns)))
     else:
         require_tunable(table, rho)
-        graph = _Graph(checked_moments(table), standardize)
-        if rho is None:
-            heaviest = graph.sample.diagonal().mean()
-            rho, validation = choose_penalty(
-                table, lambda fold: _Graph(fold, standardize).scores, heaviest
-            )
-            validation = validation.rename_axis("rho")
-        precision = graph.precision(float(rho))
+        with own_threads(rho is None):
+            graph = _Graph(checked_moments(table), standardize)
+            if rho is None:
+                heaviest = graph.sample.diagonal().mean()
+                rho, validation = choose_penalty(
+                    table, lambda fold: _Graph(fold, standardize).scores, heaviest
+                )
+                validation = validation.rename_axis("rho")
+            precision = graph.precision(float(rho))
     weights = by_asset(precision.sum(axis=1) / precision.sum(), table)
     return GraphicalPortfolio(
         f"Graphical lasso with ρ = {rho:.4g}",

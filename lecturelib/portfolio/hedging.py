@@ -1,5 +1,6 @@
 """The minimum-variance portfolio built from N hedging regressions, exact or penalised."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +10,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from lecturelib._inputs import Array, Data, Table, as_number, listing
 from lecturelib._returns import as_returns
-from lecturelib._workers import each, interruptible, job
+from lecturelib._workers import cores, each, interruptible, job, own_threads
 from lecturelib.portfolio.moments import (
     Moments,
     by_asset,
@@ -96,19 +97,15 @@ class _Hedger:
             N = len(self.gram)
             tolerance = _ROUGH * l1 / self.gram.diagonal().mean() if rough else kernel.TOLERANCE
 
+            block = _BLOCK if N > WIDE and cores() > 1 else N
+
             def solve(first: int) -> Array:
+                rows = first, min(first + block, N)
                 return kernel.solve_hedges(
-                    self.gram,
-                    l1,
-                    l2,
-                    self.slopes,
-                    first,
-                    min(first + _BLOCK, N),
-                    tolerance,
-                    job.stop,
+                    self.gram, l1, l2, self.slopes, *rows, tolerance, job.stop
                 )
 
-            self.left = np.concatenate(each(solve, range(0, N, _BLOCK), large=N > WIDE))
+            self.left = np.concatenate(each(solve, range(0, N, block), large=True))
             require_converged(self.left)
         else:
             identity = np.eye(len(self.gram))
@@ -175,6 +172,17 @@ def _penalised_hedges(table: Table, hedger: _Hedger, lam: float) -> tuple[Array,
     return scores, hedges, hedger.variances
 
 
+def _choose_lam(table: Table, whole: _Hedger, standardize: bool) -> tuple[float, pd.Series]:
+    def on_fold(fold: Moments) -> Callable[[float], Array]:
+        hedger = _Hedger(fold, whole.alpha, standardize)
+        return partial(hedger.scores, rough=len(fold.scale) > WIDE)
+
+    # Lasso hedges are all zero from 2/α on; ridge hedges only fade.
+    heaviest = 2 / max(whole.alpha, 0.02) * whole.gram.diagonal().mean()
+    per_date, curve = choose_penalty(table, on_fold, heaviest)
+    return per_date * whole.T, curve.set_axis(pd.Index(curve.index * whole.T, name="lam"))
+
+
 @interruptible
 def sparse_hedge(
     returns: Data, lam: float | None = None, alpha: float = 0.5, *, standardize: bool = True
@@ -220,23 +228,11 @@ def sparse_hedge(
         scores, hedges, variances = _exact_hedges(table)
     else:
         require_tunable(table, lam)
-        moments = checked_moments(table)
-        hedger = _Hedger(moments, alpha, standardize)
-        if lam is None:
-            # Lasso hedges are all zero from 2/α on; ridge hedges only fade.
-            heaviest = 2 / max(alpha, 0.02) * hedger.gram.diagonal().mean()
-            per_date, validation = choose_penalty(
-                table,
-                lambda fold: partial(
-                    _Hedger(fold, alpha, standardize).scores, rough=len(fold.scale) > WIDE
-                ),
-                heaviest,
-            )
-            lam, validation = (
-                per_date * moments.T,
-                validation.set_axis(pd.Index(validation.index * moments.T, name="lam")),
-            )
-        scores, hedges, variances = _penalised_hedges(table, hedger, lam)
+        with own_threads(lam is None or len(table.columns) > WIDE):
+            hedger = _Hedger(checked_moments(table), alpha, standardize)
+            if lam is None:
+                lam, validation = _choose_lam(table, hedger, standardize)
+            scores, hedges, variances = _penalised_hedges(table, hedger, lam)
     return HedgedPortfolio(
         rule=f"Sparse hedging with λ = {lam:.4g}, α = {alpha:g}" if lam else "Exact hedges",
         weights=by_asset(scores / scores.sum(), table),

@@ -30,7 +30,7 @@ class Moments(NamedTuple):
 
 def sample_moments(values: Array) -> Moments:
     """The moments of a T × N array whose columns vary."""
-    centred = values - values.mean(axis=0)
+    centred = values - np.ones(len(values)) @ values / len(values)
     lengths = np.sqrt(np.einsum("ti,ti->i", centred, centred))
     centred /= lengths
     return Moments(len(values), lengths / np.sqrt(len(values)), centred.T @ centred)

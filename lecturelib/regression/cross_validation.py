@@ -23,6 +23,9 @@ from lecturelib.regression.penalised import (
     solve_coefs,
 )
 
+# From this many entries of X on, the folds are worth a thread each.
+LARGE_DESIGN = 50_000
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class CrossValidation(Result):
@@ -71,6 +74,14 @@ def contiguous_folds(n: int, count: int) -> list[tuple[Array, Array]]:
     """(training rows, held-out rows) for `count` blocks of neighbouring rows."""
     rows = np.arange(n)
     return [(np.delete(rows, held), held) for held in np.array_split(rows, count)]
+
+
+def squared_errors(coefs: Array, X: Array, y: Array) -> Array:
+    """The mean squared error of each row of (intercept, slopes)."""
+    errors = coefs[:, 1:] @ X.T
+    errors += coefs[:, :1]
+    errors -= y
+    return np.einsum("li,li->l", errors, errors) / len(y)
 
 
 def _folds(cv: Any, X: Table, y: Array) -> list[tuple[Array, Array]]:
@@ -148,11 +159,9 @@ def elastic_net_cv(
         rows = Table(values[train], pd.RangeIndex(len(train)), regressors.columns)
         data = scaled(rows.values, response[train], standardize)
         coefs = solve_coefs(rows, response[train], data, grid * len(train) / len(response), alpha)
-        return np.mean(
-            (response[held, None] - coefs[:, 0] - values[held] @ coefs[:, 1:].T) ** 2, axis=0
-        )
+        return squared_errors(coefs, values[held], response[held])
 
-    fold_errors = np.array(each(held_out_errors, folds, large=values.size > 50_000))
+    fold_errors = np.array(each(held_out_errors, folds, large=values.size > LARGE_DESIGN))
     index = pd.Index(grid, name="lam")
     errors = pd.Series(
         np.average(fold_errors, axis=0, weights=[len(held) for _, held in folds]),

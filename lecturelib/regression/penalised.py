@@ -1,7 +1,7 @@
 """What ridge, the lasso and the elastic net share: scaling, solving, and their results."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ from lecturelib.solver import KKT_TOLERANCE, ConvergenceError
 MAX_REGRESSORS = 10_000
 # The usual SVD loses the short columns' digits when lengths differ by more than this.
 _UNEVEN = 1e5
+# How many of many columns to fit at first.
+_FIRST_TRY = 40
 
 
 class Scaled(NamedTuple):
@@ -116,11 +118,45 @@ def solve_slopes(data: Scaled, lams: Array, alpha: float) -> Array:
     if alpha == 0:
         U, d, Vt = singular_values(data.X)
         return (d / (d**2 + lams[:, None]) * (data.y @ U)) @ Vt
-    gram = data.centred.T @ data.centred
-    gram *= np.outer(1 / data.scale, 1 / data.scale)
-    return solve_gram(
-        gram, data.y @ data.centred / data.scale, np.sqrt(data.y @ data.y), lams, alpha
-    )
+    (n, k), target = data.centred.shape, data.y @ data.centred / data.scale
+    if k > 2 * _FIRST_TRY and (len(lams) == 1 or k > 2 * n):
+        return _solve_on_few(data, target, lams, alpha)
+    return _solve_on(data, slice(None), target, lams, alpha)
+
+
+def _solve_on(data: Scaled, columns: Any, target: Array, lams: Array, alpha: float) -> Array:
+    X, shrink = data.centred[:, columns], 1 / data.scale[columns]
+    gram = X.T @ X
+    gram *= shrink
+    gram *= shrink[:, None]
+    return solve_gram(gram, target[columns], np.sqrt(data.y @ data.y), lams, alpha)
+
+
+def _solve_on_few(data: Scaled, target: Array, lams: Array, alpha: float) -> Array:
+    """Fit only the likeliest columns, again and again, until none left out breaks its KKT bound.
+
+    Where most slopes stay zero, this saves forming most of X′X.
+    """
+    slopes, l1s = np.zeros((len(lams), len(target))), split_penalty(lams, alpha)[0]
+    unsolved, promise, count = np.arange(len(lams)), np.abs(target), _FIRST_TRY
+    while 2 * count < len(target):
+        columns = np.sort(np.argpartition(-promise, count)[:count])
+        found = _solve_on(data, columns, target, lams[unsolved], alpha)
+        residuals = data.y - (found / data.scale[columns]) @ data.centred[:, columns].T
+        ratios = np.abs(residuals @ data.centred)
+        ratios /= data.scale
+        ratios /= l1s[unsolved, None]
+        promise = ratios.max(axis=0)
+        ratios[:, columns] = 0
+        solved = ratios.max(axis=1) <= 1
+        slopes[np.ix_(unsolved[solved], columns)] = found[solved]
+        if solved.all():
+            return slopes
+        unsolved, used = unsolved[~solved], columns[found[~solved].any(axis=0)]
+        promise[used] = np.inf
+        count = int(max(2.5 * len(used), 1.3 * count))
+    slopes[unsolved] = _solve_on(data, slice(None), target, lams[unsolved], alpha)
+    return slopes
 
 
 def solve_gram(gram: Array, target: Array, norm_y: float, lams: Array, alpha: float) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from distributed import Client
 from pandas.testing import assert_frame_equal, assert_series_equal
+from threadpoolctl import threadpool_limits
 
 import lecturelib as ll
 from lecturelib import _workers
@@ -23,6 +24,18 @@ def test_the_number_of_threads_changes_nothing(rule, monkeypatch):
         assert _workers.cores() == int(count)
         weights.append(rule(STOCKS).weights)
     assert_series_equal(*weights, check_exact=True)
+
+
+def test_linear_algebra_keeps_to_one_thread_beside_ours_and_is_then_restored(monkeypatch):
+    def threads(_=None):
+        return {pool["num_threads"] for pool in _workers._machine()[1].info()}
+
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    with threadpool_limits(2):
+        assert _workers.each(threads, range(2), large=True) == [{1}, {1}]
+        with pytest.raises(ValueError, match="duplicates"):
+            ll.sparse_hedge(STOCKS.assign(twin=STOCKS.iloc[:, 0]))
+        assert threads() == {2}
 
 
 def test_a_parallel_backtest_gives_each_fit_one_thread(monkeypatch):
@@ -53,13 +66,13 @@ def test_ctrl_c_ends_a_large_call_while_its_work_is_still_running():
     flags, release = [], threading.Event()
 
     @_workers.interruptible
-    def stuck(table):
+    def stuck(estimator, table):
         flags.append(_workers.job.stop)
         _thread.interrupt_main()
         release.wait(30)
 
     with pytest.raises(KeyboardInterrupt):
-        stuck(STOCKS.to_numpy().repeat(3, axis=1))
+        stuck(None, STOCKS.to_numpy().repeat(3, axis=1))
     release.set()
     assert flags[0][0] == 1 and _workers.job.stop[0] == 0
 

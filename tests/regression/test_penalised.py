@@ -22,6 +22,13 @@ def design(n, k, seed=0):
     return X, X[:, : min(k, 3)].sum(axis=1) + rng.normal(size=n)
 
 
+def is_optimal(X, y, coef, lam, alpha):
+    a, b = np.split(np.asarray(coef), [1])
+    g = X.T @ (y - a - X @ b) - lam * (1 - alpha) * b
+    miss = np.where(b == 0, np.abs(g) - lam * alpha / 2, np.abs(g - lam * alpha / 2 * np.sign(b)))
+    return (miss <= 1e-8 * len(y) * X.std(axis=0) * y.std()).all()
+
+
 def reference(lam, alpha, n):
     if alpha == 0:
         return Ridge(lam)
@@ -75,11 +82,29 @@ def test_kkt_conditions(n, k, log_lam, alpha, twins, seed):
     X, y = design(n, k, seed)
     X = np.hstack([X, X[:, :2], -X[:, :1]]) if twins else X
     lam = 10**log_lam
-    fit = ll.elastic_net(X, y, lam, alpha, standardize=False)
-    b = fit.coef.to_numpy()[1:]
-    g = X.T @ fit.residuals - lam * (1 - alpha) * b
-    miss = np.where(b == 0, np.abs(g) - lam * alpha / 2, np.abs(g - lam * alpha / 2 * np.sign(b)))
-    assert (miss <= 1e-8 * n * X.std(axis=0) * y.std()).all()
+    assert is_optimal(X, y, ll.elastic_net(X, y, lam, alpha, standardize=False).coef, lam, alpha)
+
+
+def test_a_path_through_exact_ties_stays_optimal():
+    for rng in map(np.random.default_rng, range(300)):
+        dummies = rng.integers(0, 2, (4, 12))
+        dummies[0], dummies[1] = 0, 1
+        X, y = np.hstack([dummies, dummies]), rng.integers(0, 9, 4) + np.arange(4) / 2
+        path = ll.elastic_net_path(X, y, 1, standardize=False)
+        rows = zip(path.lams[::3], path.coefs.to_numpy()[::3], strict=True)
+        assert all(is_optimal(X, y, row, lam, 1) for lam, row in rows)
+
+
+@pytest.mark.parametrize("alpha", [0.5, 1])
+@pytest.mark.parametrize("shape", [(20, 900), (90, 400), (300, 150)])
+def test_columns_left_out_of_a_wide_fit_meet_their_conditions_too(shape, alpha):
+    X, y = design(*shape)
+    X = np.hstack([X, X[:, :60]])
+    lams = np.random.default_rng(0).permutation(np.geomspace(3e3, 0.1, 15))
+    path = ll.elastic_net_path(X, y, alpha, lams=lams, standardize=False)
+    for lam, row in zip(lams, path.coefs.to_numpy(), strict=True):
+        single = ll.elastic_net(X, y, lam, alpha, standardize=False).coef
+        assert is_optimal(X, y, row, lam, alpha) and is_optimal(X, y, single, lam, alpha)
 
 
 @quick
