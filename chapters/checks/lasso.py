@@ -405,7 +405,7 @@ EXERCISES = {
     "bank_trackers": Problem(
         {
             "lam_max": Part(
-                "(a) The early λ_max",
+                "(a) The smallest λ with no active slope",
                 lambda w: _top(w[0]),
                 [
                     Slip(
