@@ -56,6 +56,7 @@ sphinx:
     pygments_style: a11y-high-contrast-light
     latex_use_xindy: false
     latex_domain_indices: false
+    latex_table_style: [booktabs]
     latex_toplevel_sectioning: chapter
     latex_elements:
       papersize: a4paper
@@ -69,6 +70,8 @@ sphinx:
       fvset: \fvset{fontsize=\footnotesize}
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       preamble: |
+        \usepackage{adjustbox}
+        \newcolumntype{T}{L}\setlength{\tymin}{66pt}
         \setcounter{secnumdepth}{-2}
         \tracinglostchars=2
         \makeatletter

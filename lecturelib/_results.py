@@ -5,7 +5,7 @@ from html import escape
 
 import pandas as pd
 
-from lecturelib._tables import as_html, as_markdown, as_text, plain_markdown
+from lecturelib._tables import as_html, as_latex, as_text, plain_latex
 
 
 class Result(ABC):
@@ -25,6 +25,6 @@ class Result(ABC):
         caption = escape(self._caption()).replace("\n", "<br>")
         return f"<p>{caption}</p>{as_html(self.summary())}"
 
-    def _repr_markdown_(self) -> str:
-        lines = map(plain_markdown, self._caption().splitlines())
-        return "\n\n".join([*lines, as_markdown(self.summary())])
+    def _repr_latex_(self) -> str:
+        lines = map(plain_latex, self._caption().splitlines())
+        return "\n\n".join([*lines, as_latex(self.summary())])

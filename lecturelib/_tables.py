@@ -1,7 +1,9 @@
 """One rule for showing numbers in a table: even decimals down each column, and a dash for NaN."""
 
 import re
-from contextlib import nullcontext
+import textwrap
+from html import escape
+from itertools import groupby, starmap
 from numbers import Real
 from typing import Any
 
@@ -9,6 +11,19 @@ import numpy as np
 import pandas as pd
 
 NOTHING = "–"
+_PRINTED_WIDTH = 95  # characters
+_LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": "$<$",
+    ">": "$>$",
+    "–": "--",
+    "≤": r"$\le$",
+    "λ": r"$\lambda$",
+    "α": r"$\alpha$",
+    "ρ": r"$\rho$",
+}
 
 
 def decimals(values: Any) -> int:
@@ -58,54 +73,86 @@ def spelt(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(texts, *labels)
 
 
-def as_html(table: pd.DataFrame) -> str:
-    """For a notebook, a page or a slide."""
-    with pd.option_context("display.max_colwidth", None, "display.html.use_mathjax", False):
-        return spelt(table).to_html(border=0)
-
-
 def as_text(table: pd.DataFrame) -> str:
     """For a prompt."""
     return spelt(table).to_string(line_width=max(pd.get_option("display.width") or 0, 120))
 
 
-def as_markdown(table: pd.DataFrame) -> str:
-    """For print."""
+def _label(parts: Any) -> str:
+    parts = parts if isinstance(parts, tuple | list) else [parts]
+    return ", ".join(str(part).removesuffix(" 00:00:00") for part in parts if part is not None)
 
-    def row(cells: Any) -> str:
-        texts = (", ".join(map(str, c)) if isinstance(c, tuple) else str(c) for c in cells)
-        return "| " + " | ".join(map(plain_markdown, texts)) + " |"
 
+def _layout(table: pd.DataFrame) -> tuple[list[tuple[str, int]], list[str], list[list[str]]]:
+    """Headings that span several columns, each column's own, and the rows. Labels take one column."""
     text = spelt(table)
-    lines = [row([text.index.name or "", *text.columns]), "|:--|" + "--:|" * text.shape[1]]
-    return "\n".join(lines + [row(cells) for cells in text.itertuples(name=None)])
+    if text.columns.nlevels > 1:
+        groups, heads = (
+            [_label(key[:-1]) for key in text.columns],
+            text.columns.get_level_values(-1),
+        )
+    else:
+        groups, heads = [_label(text.columns.name)] * text.shape[1], text.columns
+    spans = [(name, len(list(run))) for name, run in groupby(groups)] if any(groups) else []
+    rows = [[_label(key), *cells] for key, *cells in text.itertuples(name=None)]
+    return spans, [_label(text.index.names), *map(_label, heads)], rows
 
 
-def write_workbook(table: pd.DataFrame, path: Any, **options: Any) -> None:
-    """For a spreadsheet: numbers stay numbers, labels stay text, and NaN is an empty cell."""
-    from openpyxl.utils import get_column_letter
+def as_html(table: pd.DataFrame) -> str:
+    """For a notebook, a page or a slide."""
 
-    own = not isinstance(path, pd.ExcelWriter)
-    with pd.ExcelWriter(path, engine="openpyxl") if own else nullcontext(path) as writer:
-        table.rename(index=str, columns=str).to_excel(writer, **options)
-        sheet = writer.sheets[options["sheet_name"]]
-        for j, cells in enumerate(sheet.iter_cols(), 1):
-            places = decimals([cell.value for cell in cells if isinstance(cell.value, Real)])
-            texts = [cell.value for cell in cells if isinstance(cell.value, str)]
-            sheet.column_dimensions[get_column_letter(j)].width = max([8, *map(len, texts)]) + 2
-            for cell in cells:
-                if isinstance(cell.value, str):
-                    cell.data_type = "s"  # or =A1 would be stored as a formula
-                else:
-                    cell.number_format = f"{0:.{places}f}"
+    def head(text: str, span: int = 1) -> str:
+        # A line must not break inside "p-value", or before a unit.
+        words = re.sub(
+            r"\S+-\S+|\S+ %", r'<span style="white-space:nowrap">\g<0></span>', escape(text)
+        )
+        return f'<th colspan="{span}">{words}</th>' if span > 1 else f"<th>{words}</th>"
 
-
-def as_cell_text(name: object) -> str:
-    """A name for a CSV file, with an apostrophe if a spreadsheet would run it as a formula."""
-    text = str(name)
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    spans, heads, rows = _layout(table)
+    top = [[head(""), *starmap(head, spans)]] * bool(spans) + [list(map(head, heads))]
+    body = (
+        [f"<th>{escape(name)}</th>", *(f"<td>{escape(cell)}</td>" for cell in cells)]
+        for name, *cells in rows
+    )
+    above, below = ("\n".join(f"<tr>{''.join(row)}</tr>" for row in part) for part in (top, body))
+    return (
+        '<table class="dataframe tex2jax_ignore mathjax_ignore">\n'
+        f"<thead>{above}</thead>\n<tbody>{below}</tbody>\n</table>"
+    )
 
 
-def plain_markdown(text: str) -> str:
-    """Text that Markdown will not take for markup."""
-    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+def plain_latex(value: Any) -> str:
+    """Text that LaTeX will not take for commands, with a true minus on a number."""
+    text = str(value).translate(str.maketrans(_LATEX))
+    return f"$-${text[1:]}" if text.startswith("-") and text[1:2].isdigit() else text
+
+
+def as_latex(table: pd.DataFrame) -> str:
+    """For print, with the packages booktabs and adjustbox."""
+    spans, heads, rows = _layout(table)
+    widths = [max(map(len, column)) for column in zip(heads, *rows, strict=True)]
+    crowded = sum(widths) + 3 * len(widths) > _PRINTED_WIDTH
+
+    def head(text: str) -> str:
+        width = max(len(text) * 2 // 3, 10) if crowded else _PRINTED_WIDTH
+        lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+        return r"\shortstack[r]{" + r"\\".join(rf"\strut {plain_latex(s)}" for s in lines) + "}"
+
+    lines, first = [], 2
+    if spans:
+        cells = "".join(rf" & \multicolumn{{{n}}}{{c}}{{{plain_latex(name)}}}" for name, n in spans)
+        lines.append(cells + r" \\")
+    for _, count in spans:
+        lines.append(rf"\cmidrule(lr){{{first}-{first + count - 1}}}")
+        first += count
+    lines.append(" & ".join(map(head, heads)) + r" \\ \midrule")
+    # The empty group keeps a label's [ or * from being read as part of the line break before it.
+    lines += ["{}" + " & ".join(map(plain_latex, row)) + r" \\" for row in rows]
+    return "\n".join(
+        [
+            r"\begin{center}\begin{adjustbox}{max width=\linewidth}",
+            rf"\begin{{tabular}}{{l{'r' * (len(heads) - 1)}}}\toprule",
+            *lines,
+            r"\bottomrule\end{tabular}\end{adjustbox}\end{center}",
+        ]
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from lecturelib._inputs import as_table
-from lecturelib._tables import as_cell_text, write_workbook
+from lecturelib._spreadsheets import as_cell_text, write_workbook
 
 _SEPARATORS = {".csv": ",", ".txt": ",", "": ",", ".gz": ",", ".zip": ",", ".tsv": "\t"}
 

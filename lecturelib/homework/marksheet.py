@@ -9,7 +9,7 @@ import json
 import shutil
 from pathlib import Path
 
-from lecturelib._tables import as_cell_text
+from lecturelib._spreadsheets import as_cell_text
 from lecturelib.publish.book import PublishError
 
 Rows = dict[str, dict[str, str]]

@@ -105,15 +105,15 @@ class Quiz:
             for number, question in enumerate(self.questions, 1)
         ]
 
-    def asked(self) -> str:
-        """The questions and their options, in Markdown."""
-        return "\n\n".join(
+    def asked(self) -> list[str]:
+        """Each question with its options, in Markdown."""
+        return [
             f"**Question {number}.** {question.text}\n\n"
             + "\n".join(
                 f"- ({ascii_lowercase[i]}) {o.text}" for i, o in enumerate(question.options)
             )
             for number, question in enumerate(self.questions, 1)
-        )
+        ]
 
     def answered(self) -> str:
         """Why each option is right or wrong, in Markdown."""

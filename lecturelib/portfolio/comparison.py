@@ -10,6 +10,7 @@ import pandas as pd
 from lecturelib import _tables
 from lecturelib._calendar import comparable
 from lecturelib._inputs import listing
+from lecturelib._spreadsheets import write_workbook
 from lecturelib.portfolio.performance import alpha_test, mean_test, sharpe_test, volatility_test
 from lecturelib.portfolio.track_record import Backtest, varies
 
@@ -45,18 +46,6 @@ _SHORT = (
     "volatility ratio",
     "ratio p-value",
 )
-_LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": "$<$",
-    ">": "$>$",
-    "–": "--",
-    "≤": r"$\le$",
-    "λ": r"$\lambda$",
-    "α": r"$\alpha$",
-    "ρ": r"$\rho$",
-}
 
 
 class Comparison(pd.DataFrame):
@@ -82,23 +71,16 @@ class Comparison(pd.DataFrame):
 
     def to_latex(self, buf: Any = None, *, columns: Any = None, **options: Any) -> str | None:
         """`summary` as a booktabs table, returned or written to `buf`. `caption` and `label` are passed on."""
-
-        def escaped(value: Any) -> str:
-            text = str(value).translate(str.maketrans(_LATEX))
-            return f"$-${text[1:]}" if text.startswith("-") and text[1:2].isdigit() else text
-
+        escaped = _tables.plain_latex
         with pd.option_context("display.max_rows", None, "display.max_columns", None):
-            text = (
-                _tables.spelt(self.summary(columns))
-                .map(escaped)
-                .rename(index=escaped, columns=escaped)
-            )
+            text = _tables.spelt(self.summary(columns))
+        text = text.map(escaped).rename(index=escaped, columns=escaped)
         return text.to_latex(buf, **{"column_format": "l" + "r" * text.shape[1]} | options)
 
     def to_excel(self, path: str | PathLike[str], *, columns: Any = None, **options: Any) -> None:
         """Every column, or those named, as a workbook with the digits of `summary`. Names stay text."""
         table = self.summary(self.columns if columns is None else columns)
-        _tables.write_workbook(table, path, **{"sheet_name": "comparison"} | options)
+        write_workbook(table, path, **{"sheet_name": "comparison"} | options)
 
     def __repr__(self) -> str:
         return _tables.as_text(self.summary())
@@ -106,8 +88,8 @@ class Comparison(pd.DataFrame):
     def _repr_html_(self) -> str:
         return _tables.as_html(self.summary())
 
-    def _repr_markdown_(self) -> str:
-        return _tables.as_markdown(self.summary())
+    def _repr_latex_(self) -> str:
+        return _tables.as_latex(self.summary())
 
 
 def _differences(run: Backtest, base: Backtest) -> dict[str, float]:

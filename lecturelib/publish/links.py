@@ -66,6 +66,7 @@ class Links:
                 self.lost.setdefault(source, set()).add(name or words)
                 return words
             if form == "myst":
+                words = re.sub(r"^(\w+) (?=[\d.]+$)", "\\1\N{NO-BREAK SPACE}", words)
                 return f"[{words}]({'#' + place if place else file})"
             url = f"{prefix}{Path(file).stem}.html{'#' * bool(place)}{place}"
             return f'<a href="{url}">{words}</a>' if form == "html" else f"[{words}]({url})"

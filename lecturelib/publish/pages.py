@@ -1,7 +1,6 @@
-"""A tagged notebook rewritten in MyST, with boxes, folds and links, for the site and the PDF."""
+"""A tagged notebook rewritten in MyST, with boxes, folds and links, for the site. printing.py builds on it."""
 
 import copy
-import re
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -39,28 +38,31 @@ def _boxed(cell: NotebookNode, path: Path, links: Links) -> NotebookNode:
     return cell
 
 
-def _cells(
+def shown_cells(
     notebook: NotebookNode, path: Path, links: Links, hidden: set[str]
 ) -> list[NotebookNode]:
     """The cells that a reader sees, with an anchor before each that some page links to."""
     cells: list[NotebookNode] = []
     for cell in copy.deepcopy(notebook.cells):
         if not tags(cell) & hidden:
-            if (path.name, cell.id) in links.targets and not _fold_name(cell) and cells:
+            if (path.name, cell.id) in links.targets and not fold_name(cell) and cells:
                 cells.append(new_markdown_cell(f"({cell_anchor(path, cell.id)})="))
             cells.append(_boxed(cell, path, links))
     return cells
 
 
-def _fold_name(cell: NotebookNode) -> str:
+def fold_name(cell: NotebookNode) -> str:
+    """Hint or Solution for a cell of one, and otherwise nothing."""
     return "Hint" if "hint" in tags(cell) else "Solution" if "solution" in tags(cell) else ""
 
 
-def _with_cells(notebook: NotebookNode, cells: list[NotebookNode]) -> NotebookNode:
+def with_cells(notebook: NotebookNode, cells: list[NotebookNode]) -> NotebookNode:
+    """The notebook with other cells."""
     return NotebookNode(notebook | {"cells": cells})
 
 
-def _quiz(path: Path, checks: dict[str, Any]) -> Quiz:
+def quiz_of(path: Path, checks: dict[str, Any]) -> Quiz:
+    """The chapter's quiz."""
     return Quiz.from_records(chapter_name(path), checks["quiz"])
 
 
@@ -76,11 +78,11 @@ def web_page(
         if task.name and "starter" in tags(cell)
     }
     cells = []
-    for cell in _cells(notebook, path, links, {"verify", "check", "slide-only"}):
+    for cell in shown_cells(notebook, path, links, {"verify", "check", "slide-only"}):
         if cell.id in forms:
             cell = new_markdown_cell(forms[cell.id])
         elif "quiz" in tags(cell) and checks["quiz"]:
-            cell = new_markdown_cell(widgets.quiz_form(_quiz(path, checks), links, path.name))
+            cell = new_markdown_cell(widgets.quiz_form(quiz_of(path, checks), links, path.name))
         elif tags(cell) & FOLDED_CODE:
             cell.metadata.tags = ["hide-input"]
         elif cell.source.startswith("## Exercises"):
@@ -90,70 +92,21 @@ def web_page(
     cells[0].source = f"{title}\n\n{widgets.downloads(links.book, path)}\n\n{rest}"
 
     folded = []
-    for fold, group in groupby(cells, _fold_name):
+    for fold, group in groupby(cells, fold_name):
         members = list(group)
         if fold:
-            members[0].source = members[0].source.removeprefix(f"**{fold}.**").lstrip()
+            for cell in members:
+                cell.source = cell.source.removeprefix(f"**{fold}.**").lstrip()
             opening = f'<details class="ll-fold"><summary>{fold}</summary>'
             members = [new_markdown_cell(opening), *members, new_markdown_cell("</details>")]
         folded += members
-    return _with_cells(notebook, folded)
+    return with_cells(notebook, folded)
 
 
-def printed_chapter(
-    notebook: NotebookNode, path: Path, links: Links, checks: dict[str, Any]
-) -> tuple[NotebookNode, list[NotebookNode]]:
-    """The chapter without plotting code, and the cells of its answers, which go at the back."""
-    quiz, number = _quiz(path, checks), ""
-    body, back = [], [new_markdown_cell("#" + notebook.cells[0].source.partition("\n")[0])]
-    for cell in _cells(notebook, path, links, {"verify", "check", "starter", "slide-only"}):
-        if "exercise" in tags(cell):
-            number = re.findall(r"\{admonition\} (\w+ [\d.]+)|$", cell.source)[0]
-        if fold := _fold_name(cell):
-            cell.source = cell.source.replace(f"**{fold}.**", f"**{number}, {fold.lower()}.**", 1)
-            back.append(cell)
-        elif "quiz" in tags(cell) and quiz.questions:
-            body.append(new_markdown_cell(links.apply(quiz.asked(), path.name)))
-            back.append(new_markdown_cell(links.apply(quiz.answered(), path.name)))
-        elif tags(cell) & FOLDED_CODE:
-            still = re.search(
-                r"Shown for .*", str(cell.metadata.get("mystnb", {}).get("image", {}).get("alt"))
-            )
-            cell.metadata.tags = ["remove-input"]
-            body += [cell, *([new_markdown_cell(f"*{still[0]}*")] if still else [])]
-        else:
-            body.append(cell)
-    return _with_cells(notebook, body), back if len(back) > 1 else []
-
-
-def raw_latex(command: str) -> str:
-    """A MyST block that only the PDF sees."""
-    return f"\n\n```{{raw}} latex\n{command}\n```\n\n"
-
-
-def for_print(text: str) -> str:
-    """A Markdown page without what stands between <!-- web --> and <!-- /web -->."""
-    return re.sub(r"<!-- web -->.*?<!-- /web -->", "", text, flags=re.DOTALL)
-
-
-def _rubrics(text: str) -> str:
-    return re.sub(r"^## (.*)", r"```{rubric} \1\n```", text, flags=re.MULTILINE)
-
-
-def as_preface(home: str) -> str:
-    """The home page for print, where each of its sections would otherwise become a chapter."""
-    title, _, body = home.partition("\n")
-    return title + raw_latex(r"\chapter{Preface}") + _rubrics(body)
-
-
-def home_page(notebook: NotebookNode, links: Links, web: bool, ending: str) -> NotebookNode:
+def home_page(notebook: NotebookNode, links: Links) -> NotebookNode:
     """A home page that is a notebook: its prose and its figures, without the code."""
-    cells = _cells(notebook, links.book.pages[0], links, {"verify"})
-    for position, cell in enumerate(cells):
+    cells = shown_cells(notebook, links.book.pages[0], links, {"verify"})
+    for cell in cells:
         if cell.cell_type == "code":
             cell.metadata.tags = ["remove-input"]
-        elif not web:
-            cell.source = for_print(
-                as_preface(cell.source) if position == 0 else _rubrics(cell.source)
-            )
-    return _with_cells(notebook, [*cells, new_markdown_cell(ending)])
+    return with_cells(notebook, cells)

@@ -34,6 +34,7 @@ from lecturelib.publish.staging import Edition
 from lecturelib.publish.widgets import typeset
 
 _HEADING = re.compile(r"(#+) (.+)\n*")
+_NEVER_SHOWN = {"verify", "starter", "hint", "solution", "check"}
 _CODE_STYLE = HtmlFormatter(style="xcode")
 _REVEAL_FILES = ("dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE")
 
@@ -110,7 +111,8 @@ def _text_screens(cell: NotebookNode, source: str) -> list[tuple[str, str]]:
 def _slides(notebook: NotebookNode, quiz: Quiz, link: Callable[[str], str]) -> list[_Slide]:
     slides: list[_Slide] = []
     waiting: list[str] = []  # notes for the next slide
-    section, new_section, skipping = "", True, False
+    headings: list[str] = []
+    new_section, skipping = True, False
     for cell in notebook.cells:
         is_text = cell.cell_type == "markdown"
         kind = cell.metadata.get("slideshow", {}).get("slide_type") or (
@@ -118,16 +120,16 @@ def _slides(notebook: NotebookNode, quiz: Quiz, link: Callable[[str], str]) -> l
         )
         source = link(cell.source) if is_text else cell.source
         if is_text and (match := _HEADING.match(source)):
-            section, source = match[2], source[match.end() :]
-            # The notes of a section without slides explain none.
-            waiting, new_section, skipping = [] if new_section else waiting, True, False
+            # The notes of a section without slides explain none, unless a subsection follows.
+            if new_section and len(match[1]) <= len(headings):
+                waiting = []
+            headings, source = [*headings[: len(match[1]) - 1], match[2]], source[match.end() :]
+            new_section, skipping = True, False
         if "exercise" in tags(cell):
             skipping, waiting = kind in ("notes", "skip"), []
-        if (
-            kind == "skip"
-            or skipping
-            or tags(cell) & {"verify", "starter", "hint", "solution", "check"}
-        ):
+        if is_text and "solution" in tags(cell) and slides and not skipping:
+            slides[-1].notes.append(_MARKDOWN.render(source))
+        if kind == "skip" or skipping or tags(cell) & _NEVER_SHOWN:
             continue
         screens = _text_screens(cell, source) if is_text else _code_screens(cell, quiz)
         if kind == "notes":
@@ -136,7 +138,7 @@ def _slides(notebook: NotebookNode, quiz: Quiz, link: Callable[[str], str]) -> l
             continue
         for i, (title, html) in enumerate(screens):
             if i or new_section or kind in ("slide", "subslide"):
-                slides.append(_Slide(section))
+                slides.append(_Slide(": ".join(headings[1:] or headings)))
             slide, new_section = slides[-1], False
             step = ' class="fragment"' if kind == "fragment" and slide.body else ""
             slide.body.append(f"<div{step}>{html}</div>")

@@ -12,7 +12,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 from sphinx.util.texescape import escape, init
 
-from lecturelib.publish import pages
+from lecturelib.publish import pages, printing
 from lecturelib.publish.book import Book, PublishError, chapter_number
 from lecturelib.publish.execute import run_all
 from lecturelib.publish.handouts import recorded_checks
@@ -61,17 +61,19 @@ def stage(edition: Edition, folder: Path, *, web: bool) -> None:
         if path in edition.chapters:
             arguments = (edition.chapters[path], path, links, edition.checks[path])
             page, back = (
-                (pages.web_page(*arguments), []) if web else pages.printed_chapter(*arguments)
+                (pages.web_page(*arguments), []) if web else printing.printed_chapter(*arguments)
             )
             page.cells.append(new_markdown_cell(ending))
             nbformat.write(page, target / path.name)
             answers += back
         elif is_home and edition.home:
-            nbformat.write(pages.home_page(edition.home, links, web, ending), target / path.name)
+            home = pages.home_page(edition.home, links)
+            home.cells.append(new_markdown_cell(ending))
+            nbformat.write(home if web else printing.printed_home(home), target / path.name)
         elif path.suffix == ".md":
             text = links.apply(path.read_text("utf-8"), path.name)
             if not web:
-                text = pages.for_print(pages.as_preface(text) if is_home else text)
+                text = printing.for_print(printing.as_preface(text) if is_home else text)
             (target / path.name).write_text(text + ending, "utf-8")
     if answers:
         cells = [new_markdown_cell("# Answers and solutions"), *answers]
@@ -92,6 +94,6 @@ def _part_pages(toc: dict[str, Any]) -> dict[str, str]:
     init()
     previous = [toc["root"], *(part["chapters"][-1]["file"] for part in toc["parts"])]
     return {
-        file: pages.raw_latex(rf"\part{{{escape(part['caption'])}}}")
+        file: printing.raw_latex(rf"\part{{{escape(part['caption'])}}}")
         for file, part in zip(previous, toc["parts"], strict=False)
     }

@@ -71,9 +71,7 @@ def use_style() -> None:
         formatters = shell.display_formatter.formatters
         for kind in (pd.DataFrame, pd.Series):
             formatters["text/html"].for_type(kind, lambda table: _tables.as_html(_shown(table)))
-            formatters["text/markdown"].for_type(
-                kind, lambda table: _tables.as_markdown(_shown(table))
-            )
+            formatters["text/latex"].for_type(kind, lambda table: _tables.as_latex(_shown(table)))
             formatters["text/plain"].for_type(
                 kind, lambda table, printer, _: printer.text(_tables.as_text(_shown(table)))
             )
@@ -91,9 +89,9 @@ def render(drawing: Figure | Axes, dpi: int) -> tuple[str, int]:
     plt.close(figure)
     pixels, png = io.BytesIO(), io.BytesIO()
     figure.savefig(pixels, format="tiff", dpi=dpi)
-    # A palette cuts the weight of a chart to about a third.
+    # A palette cuts the weight of a chart to about a third. This kind keeps pale bands' colours.
     image = Image.open(pixels).convert("RGB")
-    image.quantize(256, Image.Quantize.MAXCOVERAGE).save(png, "png")
+    image.quantize(256, Image.Quantize.MEDIANCUT).save(png, "png")
     return base64.b64encode(png.getvalue()).decode(), round(figure.get_figwidth() * _SCREEN_DPI)
 
 

@@ -1,10 +1,9 @@
 """Sentences that a notebook writes from its own results."""
 
+import re
 from html import escape
 
 from IPython.display import display
-
-from lecturelib._tables import plain_markdown
 
 
 def say(*paragraphs: str) -> None:
@@ -22,6 +21,6 @@ def say(*paragraphs: str) -> None:
     """
     # JupyterLab looks for mathematics between dollar signs, but not across elements.
     html = "".join(f"<p>{escape(text).replace('$', '<span>$</span>')}</p>" for text in paragraphs)
-    markdown = "\n\n".join(map(plain_markdown, paragraphs))
+    markdown = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", "\n\n".join(paragraphs))
     bundle = {"text/html": f'<div class="ll-verdict">{html}</div>', "text/markdown": markdown}
     display(bundle | {"text/plain": "\n\n".join(paragraphs)}, raw=True)

@@ -1,5 +1,7 @@
 """Tables and figures for a thesis."""
 
+import re
+
 import matplotlib.pyplot as plt
 import numpy as np
 import openpyxl
@@ -8,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lecturelib as ll
-from lecturelib._tables import spelt
+from lecturelib._tables import as_html, as_latex, spelt
 
 R = ll.load_industries().iloc[-200:]
 RULES = {"1/N": ll.equal_weight, "=GMV & co_$1$": ll.minimum_variance}
@@ -68,6 +70,16 @@ def test_the_comparison_as_a_workbook(tmp_path):
 )
 def test_one_rule_for_decimals(values, texts):
     assert spelt(pd.DataFrame({"x": values}))["x"].tolist() == texts
+
+
+def test_a_table_has_one_column_of_labels_and_keeps_the_names_of_its_axes():
+    rows = pd.MultiIndex.from_tuples([(pd.Timestamp("2003"), "<b>")], names=["date", "asset"])
+    table = pd.DataFrame([[1.5, -2]], rows, pd.Index([20, 60], name="days"))
+    cells = re.findall(r"<t[hd]([^>]*)>(.*?)</t[hd]>", re.sub("</?span.*?>", "", as_html(table)))
+    assert cells[1] == (' colspan="2"', "days")
+    texts = [text for _, text in cells[2:]]
+    assert texts == ["date, asset", "20", "60", "2003-01-01, &lt;b&gt;", "1.5", "-2"]
+    assert r"\multicolumn{2}{c}{days}" in as_latex(table) and "1.5 & $-$2" in as_latex(table)
 
 
 def test_each_plot_draws_its_results_values():

@@ -6,7 +6,7 @@ import pytest
 
 from lecturelib._course import COURSE
 from lecturelib.cli import main
-from tests.small_book import edit
+from tests.small_book import cell, edit
 
 
 def build(root, *options):
@@ -16,7 +16,13 @@ def build(root, *options):
 def test_a_good_build_then_a_broken_library(small_book, tmp_path, monkeypatch, capsys):
     (tmp_path / "library.py").write_text("answer = 6 * 7")
     root = small_book(
-        code=f"import runpy\nprint(runpy.run_path({str(tmp_path / 'library.py')!r})['answer'])"
+        code=f"import runpy\nprint(runpy.run_path({str(tmp_path / 'library.py')!r})['answer'])",
+        more=[
+            cell("further", "## Going further\n\nA caveat."),
+            cell("deeper", "### Deeper\n\nTry it.", slide="slide"),
+            cell("set", "**Exercise 1.4 (Judge).** Why?", "exercise", slide="-"),
+            cell("answer", "**Solution.** Because.", "solution"),
+        ],
     )
     page = root / "_build/html/chapters/01_small.html"
     assert build(root) == 0
@@ -28,6 +34,11 @@ def test_a_good_build_then_a_broken_library(small_book, tmp_path, monkeypatch, c
         and "for the room" not in html
     )
     assert "01_small.html#theorem-1-1" in page.with_name("index.html").read_text("utf-8")
+
+    deck = (root / "_build/html/slides/01_small.html").read_text("utf-8")
+    slide, notes = deck.rpartition("<section>")[2].split('<aside class="notes">')
+    assert "Going further: Deeper" in slide and "Because" not in slide and "Secret" not in deck
+    assert "A caveat" in notes and "Because" in notes
 
     (tmp_path / "library.py").write_text("answer = 1 / 0")
     assert build(root) == 1
@@ -105,12 +116,22 @@ def test_failures_are_plain_messages(small_book, tmp_path, monkeypatch, capsys):
     not (shutil.which("latexmk") and shutil.which("pdftotext")), reason="needs TeX and pdftotext"
 )
 def test_the_pdf_has_typeset_tables_and_its_answers_at_the_back(small_book):
-    code = "import pandas as pd, lecturelib.teaching as t\nt.use_style()\npd.DataFrame({'x_1': [5, 1.25, None]})"
-    assert build(root := small_book(code), "--pdf") == 0
+    code = (
+        "import pandas as pd, lecturelib.teaching as t\nt.use_style()\n"
+        "pd.DataFrame({'x_1': [5, 1.25, None]}, ['[a]', r'\\b & 5%', '*']).rename_axis(columns='Da' + 'ys')"
+    )
+    late_words = [
+        cell("set", "**Exercise 1.4 (Data).** Count.", "exercise"),
+        cell("first", "print('Counted')", "solution", code=True),
+        cell("then", "**Solution.** Afterwards.", "solution"),
+    ]
+    assert build(root := small_book(code, more=late_words), "--pdf") == 0
     text = subprocess.check_output(["pdftotext", root / "_build/book.pdf", "-"], text=True)
     chapter, _, back = text.partition("Exercise 1.3 (Code)")
-    assert all(words in chapter for words in ("Theorem 1.1 (Small)", "Question 1.", "5.00"))
+    assert all(words in chapter for words in ("Theorem 1.1 (Small)", "Question 1.", "5.00", "Days"))
+    assert chapter.count(r"\b & 5%") == 2  # in the code and in the table
     assert not [
         words for words in ("Secret", "Hidden feedback", "NaN", "for the room") if words in chapter
     ]
     assert "Exercise 1.2, solution. Secret" in back and "Hidden feedback" in back
+    assert back.index("Exercise 1.4, solution.") < back.index("Counted") < back.index("Afterwards")

@@ -1,0 +1,107 @@
+"""What the PDF does differently from the site: no folds or forms, and the answers at the back."""
+
+import re
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+from lecturelib.publish.book import BOXES, FOLDED_CODE, tags
+from lecturelib.publish.links import Links
+from lecturelib.publish.pages import fold_name, quiz_of, shown_cells, with_cells
+
+# A box with more characters than this may run over a page break.
+_SHORT_BOX = 1100
+
+
+def raw_latex(command: str) -> str:
+    """A MyST block that only the PDF sees."""
+    return f"\n\n```{{raw}} latex\n{command}\n```\n\n"
+
+
+def for_print(text: str) -> str:
+    """A Markdown page without what stands between <!-- web --> and <!-- /web -->."""
+    return re.sub(r"<!-- web -->.*?<!-- /web -->", "", text, flags=re.DOTALL)
+
+
+def _rubrics(text: str) -> str:
+    return re.sub(r"^## (.*)", r"```{rubric} \1\n```", text, flags=re.MULTILINE)
+
+
+def as_preface(home: str) -> str:
+    """The home page for print, where each of its sections would otherwise become a chapter."""
+    title, _, body = home.partition("\n")
+    return title + raw_latex(r"\chapter{Preface}") + _rubrics(body)
+
+
+def printed_home(home: NotebookNode) -> NotebookNode:
+    """The home page's notebook as a preface."""
+    for position, cell in enumerate(home.cells):
+        if cell.cell_type == "markdown":
+            cell.source = for_print(_rubrics(cell.source) if position else as_preface(cell.source))
+    return home
+
+
+def _unbroken(text: str, settings: str = "") -> str:
+    opening = r"\par\noindent\begin{minipage}{\linewidth}\parskip=0.5\baselineskip\relax" + settings
+    return raw_latex(opening) + text + raw_latex(r"\end{minipage}\par")
+
+
+def _typeset(cell: NotebookNode) -> NotebookNode:
+    """The cell with its tables in LaTeX, and its box kept from breaking in a bad place."""
+    for output in cell.get("outputs", []):
+        if r"\begin{tabular}" in output.get("data", {}).get("text/latex", ""):
+            output.data = NotebookNode({"text/markdown": raw_latex(output.data["text/latex"])})
+    if cell.cell_type == "markdown" and tags(cell) & set(BOXES):
+        whole = len(cell.source) < _SHORT_BOX or "\n|" in cell.source
+        room = raw_latex(r"\Needspace{9\baselineskip}")
+        cell.source = _unbroken(cell.source) if whole else room + cell.source
+    return cell
+
+
+def _labelled(number: str, cells: list[NotebookNode]) -> list[NotebookNode]:
+    """An exercise's hint and solution, each opening with its name, even where code comes first."""
+    labelled = []
+    for fold, group in groupby(cells, fold_name):
+        members = list(group)
+        for cell in members:
+            cell.source = cell.source.removeprefix(f"**{fold}.**")
+        if members[0].cell_type == "code":
+            members.insert(0, new_markdown_cell(""))
+        members[0].source = f"**{number}, {fold.lower()}.**{members[0].source}"
+        labelled += members
+    return labelled
+
+
+def printed_chapter(
+    notebook: NotebookNode, path: Path, links: Links, checks: dict[str, Any]
+) -> tuple[NotebookNode, list[NotebookNode]]:
+    """The chapter without plotting code, and the cells of its answers, which go at the back."""
+    quiz, number = quiz_of(path, checks), ""
+    body, back = [], [new_markdown_cell("#" + notebook.cells[0].source.partition("\n")[0])]
+    cells = shown_cells(notebook, path, links, {"verify", "check", "starter", "slide-only"})
+    for folded, group in groupby(map(_typeset, cells), lambda cell: bool(fold_name(cell))):
+        if folded:
+            back += _labelled(number, list(group))
+            continue
+        for cell in group:
+            if "exercise" in tags(cell):
+                number = re.findall(r"\{admonition\} (\w+ [\d.]+)|$", cell.source)[0]
+            if "quiz" in tags(cell) and quiz.questions:
+                questions = (links.apply(question, path.name) for question in quiz.asked())
+                asked = (_unbroken(text, r"\medskip\def\labelitemi{}") for text in questions)
+                body.append(new_markdown_cell("".join(asked)))
+                back.append(new_markdown_cell(links.apply(quiz.answered(), path.name)))
+            else:
+                body += _figure_alone(cell) if tags(cell) & FOLDED_CODE else [cell]
+    return with_cells(notebook, body), back if len(back) > 1 else []
+
+
+def _figure_alone(cell: NotebookNode) -> list[NotebookNode]:
+    """A plotting cell without its code and, for a slider, with the value that is shown."""
+    alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt")
+    still = re.search(r"Shown for .*", str(alt))
+    cell.metadata.tags = ["remove-input"]
+    return [cell, *([new_markdown_cell(f"*{still[0]}*")] if still else [])]
