@@ -10,6 +10,7 @@ import pandas as pd
 from IPython import get_ipython
 from IPython.display import display
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -87,10 +88,11 @@ def render(drawing: Figure | Axes, dpi: int) -> tuple[str, int]:
     """Close the figure, and return it as a base64 PNG with its width on screen in pixels."""
     figure = cast(Figure, drawing.figure)
     plt.close(figure)
-    pixels, png = io.BytesIO(), io.BytesIO()
-    figure.savefig(pixels, format="tiff", dpi=dpi)
+    figure.set_dpi(dpi)
+    canvas, png = FigureCanvasAgg(figure), io.BytesIO()
+    canvas.draw()  # savefig would draw it twice
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     # A palette cuts the weight of a chart to about a third. This kind keeps pale bands' colours.
-    image = Image.open(pixels).convert("RGB")
     image.quantize(256, Image.Quantize.MEDIANCUT).save(png, "png")
     return base64.b64encode(png.getvalue()).decode(), round(figure.get_figwidth() * _SCREEN_DPI)
 

@@ -15,6 +15,8 @@ from lecturelib.publish.build import build_site
 from lecturelib.publish.serve import open_server
 
 expect.set_options(timeout=40_000)
+# Each new window would otherwise start a process for an address bar that nobody sees.
+FLAGS = ["--disable-quic", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"]
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +25,7 @@ def browser():
     if not chromium:
         pytest.skip("Chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
 
 
 @pytest.fixture(scope="module")

@@ -6,13 +6,13 @@ import zipfile
 from urllib.parse import quote, unquote, urlsplit
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from lecturelib._course import COURSE
 from lecturelib.publish.book import Book, chapter_name, exercises, read_notebook, tags
 from tests.book.test_exercises import CHECKED, namespace
 from tests.book.test_rules import PATHS as OURS
+from tests.browser.accessibility import accessibility_faults
 from tests.browser.conftest import answer
 
 BOOK = Book(COURSE)
@@ -51,6 +51,27 @@ def raw_markup(page, selector):
     ]
 
 
+def work_every_exercise(page, path):
+    """Each starter must be marked blank, and each solution right."""
+    tasks = [task for task in exercises(read_notebook(path)) if task.name]
+    assert page.locator(".ll-task").count() == len(tasks)
+    for task in tasks:
+        box = page.locator(f".ll-task[data-name={task.name}]")
+        box.get_by_role("button", name="Check").click()
+        expect(box.locator(".ll-result")).to_have_attribute("data-status", "blank")
+        solution = task.code("solution")
+        if box.get_attribute("data-kind") == "numbers":
+            values = worked_out(f"{chapter_name(path)}-{task.name}")
+            solution = {key: f"{value:.4g}" for key, value in values.items()}
+        expect(answer(page, task.name, solution)).to_have_attribute("data-status", "correct")
+
+
+def worked_out(key):
+    names = namespace(key)
+    exec(CHECKED[key][1].code("solution"), names)
+    return names[CHECKED[key][1].name]
+
+
 @pytest.mark.parametrize("name", PAGES)
 def test_page(visit, site, name):
     page = visit(f"chapters/{name}.html", width=390)
@@ -73,22 +94,9 @@ def test_page(visit, site, name):
     assert sum((site / "chapters" / file).stat().st_size for file in files) < 2e6
     assert page.locator(".ll-downloads a[href^='../']").count() == (3 if name in CHAPTERS else 0)
 
-    for theme, rules in [
-        ("light", {}),
-        ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),
-    ]:
-        page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        scope = {"include": ["article.bd-article"], "exclude": ["mjx-container"]}
-        found = (
-            Axe()
-            .run(page, scope, {"resultTypes": ["violations"], "preload": False} | rules)
-            .response["violations"]
-        )
-        serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert not [
-            (theme, v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"])
-            for v in serious
-        ]
+    if name in CHAPTERS:
+        work_every_exercise(page, CHAPTERS[name])
+    assert not accessibility_faults(page)
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
@@ -103,27 +111,15 @@ def test_deck(visit, name):
         assert not page.locator(".slides > section:not(:has(h1, h2.titled))").all_text_contents()
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_the_page_marks_every_starter_blank_and_every_solution_right(visit, name):
-    notebook = read_notebook(CHAPTERS[name])
-    page = visit(f"chapters/{name}.html")
-    tasks = [task for task in exercises(notebook) if task.name]
-    assert page.locator(".ll-task").count() == len(tasks)
-    for task in tasks:
-        box = page.locator(f".ll-task[data-name={task.name}]")
-        box.get_by_role("button", name="Check").click()
-        expect(box.locator(".ll-result")).to_have_attribute("data-status", "blank")
-        solution = task.code("solution")
-        if box.get_attribute("data-kind") == "numbers":
-            values = worked_out(f"{chapter_name(CHAPTERS[name])}-{task.name}")
-            solution = {key: f"{value:.4g}" for key, value in values.items()}
-        expect(answer(page, task.name, solution)).to_have_attribute("data-status", "correct")
-
-
-def worked_out(key):
-    names = namespace(key)
-    exec(CHECKED[key][1].code("solution"), names)
-    return names[CHECKED[key][1].name]
+def test_one_faint_word_or_unnamed_image_is_found(visit):
+    page = visit("chapters/glossary.html")
+    page.locator("dd p").last.evaluate(
+        """p => p.innerHTML += '<span style="color:#333">faint</span><img src="data:,">'"""
+    )
+    assert [fault[:2] for fault in accessibility_faults(page)] == [
+        ("any", "image-alt"),
+        ("dark", "color-contrast"),
+    ]
 
 
 def test_no_link_is_dead(site):
