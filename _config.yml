@@ -56,7 +56,6 @@ sphinx:
     pygments_style: a11y-high-contrast-light
     latex_use_xindy: false
     latex_domain_indices: false
-    latex_table_style: [booktabs]
     latex_toplevel_sectioning: chapter
     latex_elements:
       papersize: a4paper

@@ -18,7 +18,7 @@ _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "^": r"\textasciicircum{}",
     "<": "$<$",
     ">": "$>$",
-    "–": "--",
+    "–": r"\textendash{}",
     "≤": r"$\le$",
     "λ": r"$\lambda$",
     "α": r"$\alpha$",
@@ -86,13 +86,11 @@ def _label(parts: Any) -> str:
 def _layout(table: pd.DataFrame) -> tuple[list[tuple[str, int]], list[str], list[list[str]]]:
     """Headings that span several columns, each column's own, and the rows. Labels take one column."""
     text = spelt(table)
+    heads, name = text.columns.get_level_values(-1), text.columns.names[-1]
+    groups = [_label(name)] * len(heads)
     if text.columns.nlevels > 1:
-        groups, heads = (
-            [_label(key[:-1]) for key in text.columns],
-            text.columns.get_level_values(-1),
-        )
-    else:
-        groups, heads = [_label(text.columns.name)] * text.shape[1], text.columns
+        groups = [_label(key[:-1]) for key in text.columns]
+        heads = [f"{name} = {key}" if name and isinstance(key, Real) else key for key in heads]
     spans = [(name, len(list(run))) for name, run in groupby(groups)] if any(groups) else []
     rows = [[_label(key), *cells] for key, *cells in text.itertuples(name=None)]
     return spans, [_label(text.index.names), *map(_label, heads)], rows

@@ -61,18 +61,14 @@ def _typeset(cell: NotebookNode) -> NotebookNode:
     return cell
 
 
-def _labelled(number: str, cells: list[NotebookNode]) -> list[NotebookNode]:
-    """An exercise's hint and solution, each opening with its name, even where code comes first."""
-    labelled = []
-    for fold, group in groupby(cells, fold_name):
-        members = list(group)
-        for cell in members:
-            cell.source = cell.source.removeprefix(f"**{fold}.**")
-        if members[0].cell_type == "code":
-            members.insert(0, new_markdown_cell(""))
-        members[0].source = f"**{number}, {fold.lower()}.**{members[0].source}"
-        labelled += members
-    return labelled
+def _labelled(number: str, fold: str, cells: list[NotebookNode]) -> list[NotebookNode]:
+    """A hint or a solution that opens with its name, even where its code comes first."""
+    for cell in cells:
+        cell.source = cell.source.removeprefix(f"**{fold}.**")
+    if cells[0].cell_type == "code":
+        cells = [new_markdown_cell(""), *cells]
+    cells[0].source = f"**{number}, {fold.lower()}.**{cells[0].source}"
+    return cells
 
 
 def printed_chapter(
@@ -80,11 +76,13 @@ def printed_chapter(
 ) -> tuple[NotebookNode, list[NotebookNode]]:
     """The chapter without plotting code, and the cells of its answers, which go at the back."""
     quiz, number = quiz_of(path, checks), ""
-    body, back = [], [new_markdown_cell("#" + notebook.cells[0].source.partition("\n")[0])]
+    body: list[NotebookNode] = []
+    # All hints come before the first solution, so that looking one up gives nothing away.
+    parts: dict[str, list[NotebookNode]] = {"Hint": [], "Quiz": [], "Solution": []}
     cells = shown_cells(notebook, path, links, {"verify", "check", "starter", "slide-only"})
-    for folded, group in groupby(map(_typeset, cells), lambda cell: bool(fold_name(cell))):
-        if folded:
-            back += _labelled(number, list(group))
+    for fold, group in groupby(map(_typeset, cells), fold_name):
+        if fold:
+            parts[fold] += _labelled(number, fold, list(group))
             continue
         for cell in group:
             if "exercise" in tags(cell):
@@ -93,10 +91,12 @@ def printed_chapter(
                 questions = (links.apply(question, path.name) for question in quiz.asked())
                 asked = (_unbroken(text, r"\medskip\def\labelitemi{}") for text in questions)
                 body.append(new_markdown_cell("".join(asked)))
-                back.append(new_markdown_cell(links.apply(quiz.answered(), path.name)))
+                parts["Quiz"].append(new_markdown_cell(links.apply(quiz.answered(), path.name)))
             else:
                 body += _figure_alone(cell) if tags(cell) & FOLDED_CODE else [cell]
-    return with_cells(notebook, body), back if len(back) > 1 else []
+    back = [cell for part in parts.values() for cell in part]
+    heading = new_markdown_cell("#" + notebook.cells[0].source.partition("\n")[0])
+    return with_cells(notebook, body), [heading, *back] if back else []
 
 
 def _figure_alone(cell: NotebookNode) -> list[NotebookNode]:

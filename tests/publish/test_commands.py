@@ -134,4 +134,5 @@ def test_the_pdf_has_typeset_tables_and_its_answers_at_the_back(small_book):
         words for words in ("Secret", "Hidden feedback", "NaN", "for the room") if words in chapter
     ]
     assert "Exercise 1.2, solution. Secret" in back and "Hidden feedback" in back
+    assert back.rindex("Nudge") < back.index("Secret")
     assert back.index("Exercise 1.4, solution.") < back.index("Counted") < back.index("Afterwards")
