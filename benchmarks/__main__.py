@@ -14,6 +14,7 @@ SUITES = {
     "glassofast": peers.glassofast,
     "tuning": defaults.tuning,
     "lasso": peers.lasso,
+    "estimators": peers.drop_in,
     "ols": peers.least_squares,
     "backtest": peers.backtest,
     "reader": peers.reader,

@@ -31,6 +31,7 @@ print(json.dumps([(time.perf_counter() - start) / len(run.weights), run.returns.
 _INTERRUPTED = """
 import lecturelib as ll
 from benchmarks.harness import regression, stock_returns
+from lecturelib.estimators import ElasticNetCV
 R, (X, y) = stock_returns(3000), regression(3000, 3000)
 ll.sparse_hedge(R.iloc[:, :9]), ll.graphical_lasso(R.iloc[:, :9]), ll.lasso(X[:, :9], y, 1)
 try:
@@ -72,6 +73,7 @@ def interrupts():
         "ll.low_risk(R)",
         "ll.elastic_net_cv(X, y, 1)",
         "ll.ridge_path(X, y)",
+        "ElasticNetCV().fit(X, y)",
     ]:
         command = [sys.executable, "-c", _INTERRUPTED.format(call=call)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=ALL_CORES) as child:

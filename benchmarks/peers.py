@@ -23,6 +23,7 @@ from benchmarks.harness import (
     stock_returns,
     timed,
 )
+from lecturelib import estimators
 
 PENALTIES = {"sparse": 0.6, "dense": 0.1}  # λ/T, at α = 0.5
 sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
@@ -132,6 +133,8 @@ def lasso_races(n, k, corr):
     # Coordinate descent runs at its default tolerance, in its favour.
     descent, _ = timed(partial(linear_model.lasso_path, X, y, alphas=alphas, max_iter=100_000))
     yield row(f"path, {job}", time, exact) | {"ratio to coordinate descent": descent / time}
+    if k >= 1000:  # where LassoCV takes many minutes
+        return
     time, _ = ours(lambda: ll.elastic_net_cv(X, y, 1, cv=10, lams=lams))
     # An equally exact LassoCV takes minutes, so it runs at its default tolerance, in its favour.
     peer, _ = timed(partial(linear_model.LassoCV(alphas=alphas, cv=10, max_iter=100_000).fit, X, y))
@@ -145,8 +148,21 @@ def lasso():
         (250, 450, 0.5),
         (1000, 200, 0.0),
         (20_000, 50, 0.0),
+        (2000, 1000, 0.2),
+        (100, 5000, 0.0),
     ]:
         yield from lasso_races(*shape)
+
+
+def drop_in():
+    """The same estimator under the other import, with the peer at its default tolerance."""
+    for n, k in [(442, 10), (1000, 200), (20_000, 50), (2000, 1000), (100, 5000)]:
+        X, y = regression(n, k)
+        alpha = 0.05 * np.abs(y @ X).max() / n
+        for name, options in {"ElasticNet": {"alpha": alpha}, "ElasticNetCV": {}}.items():
+            mine, theirs = (getattr(home, name)(**options) for home in (estimators, linear_model))
+            time, _ = ours(partial(mine.fit, X, y))
+            yield row(f"{name}, {n}×{k}", time, timed(partial(theirs.fit, X, y))[0])
 
 
 def least_squares():
