@@ -89,6 +89,7 @@ def plot(result: Any, *, title: str = "", kind: str = "wealth", ax: "Axes | None
     Returns
     -------
     matplotlib Axes
+        The axes drawn on. Save the picture with ``ax.figure.savefig``.
 
     Examples
     --------

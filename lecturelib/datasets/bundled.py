@@ -10,6 +10,8 @@ from lecturelib._course import COURSE
 def bundled_file(name: str) -> Path:
     """The path of one of the book's data files, to try a reader on.
 
+    An unknown `name` raises an error that lists the files.
+
     Returns
     -------
     pathlib.Path
@@ -51,6 +53,7 @@ def load_factors() -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each month. The factors are the market's excess return, size, value and momentum.
 
     Examples
     --------
@@ -69,6 +72,7 @@ def load_industries(count: int = 12, *, excess: bool = False) -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each month, and a column for each of the `count` industries.
 
     Examples
     --------
@@ -88,6 +92,7 @@ def load_portfolios(count: int = 25, *, excess: bool = False) -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each month, and a column for each of the `count` portfolios.
 
     Examples
     --------
@@ -104,6 +109,7 @@ def load_stocks() -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each trading day, and a column for each ticker.
 
     Examples
     --------
@@ -120,6 +126,7 @@ def load_sectors() -> pd.Series:
     Returns
     -------
     Series
+        Names of sectors, indexed by ticker.
 
     Examples
     --------
@@ -136,6 +143,7 @@ def load_large_stocks() -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each month, and a column for each ticker and the index.
 
     Examples
     --------
@@ -150,11 +158,14 @@ def load_characteristics() -> pd.DataFrame:
     """A long monthly panel of 20 large US stocks, 1991 to 2022.
 
     A row holds a ticker, a date, the return over the month that ends on that date, and five
-    price-based characteristics known on that date. To forecast, lag the characteristics.
+    price-based characteristics known on that date. `predictive_elastic_net` lags them itself.
 
     Returns
     -------
     DataFrame
+        The characteristics are `momentum` (the return over months 12 to 2), `reversal` (over the
+        last 3 months), `volatility` (63 days, annualised), `beta` (on the S&P 500, 252 days) and
+        `from_high` (the price over its 252-day high, less one).
 
     Examples
     --------
@@ -169,13 +180,14 @@ def load_industry_characteristics() -> pd.DataFrame:
     """A long monthly panel of 48 US industries, 1926-07 to 2023-11, laid out as `load_characteristics`.
 
     Each characteristic is known on its row's date, and is NaN until there is history enough:
-    log_capitalisation (of the average firm, in millions), log_book_to_market, momentum (months 12
-    to 2), last_month, volatility (36 months), five_years (months 60 to 13), and seasonality (the
-    mean return, over up to 20 past years, of the calendar month that comes next).
+    `log_capitalisation` (of the average firm, in millions), `log_book_to_market`, `momentum`
+    (months 12 to 2), `last_month`, `volatility` (36 months), `five_years` (months 60 to 13), and
+    `seasonality` (the mean return, over up to 20 past years, of the calendar month that comes next).
 
     Returns
     -------
     DataFrame
+        A row for each industry and month.
 
     Examples
     --------
@@ -192,6 +204,7 @@ def load_risk_free() -> pd.Series:
     Returns
     -------
     Series
+        The return over each month, not annualised.
 
     Examples
     --------
@@ -203,13 +216,15 @@ def load_risk_free() -> pd.Series:
 
 
 def load_firms() -> pd.DataFrame:
-    """The Forbes 2000 list of 2004: sales, profits, assets and market_value in billions of dollars.
+    """The Forbes 2000 list of 2004: the world's largest listed firms.
 
     Five firms have no profit figure.
 
     Returns
     -------
     DataFrame
+        A row for each firm, with its `name`, `country` and `category`, and its `sales`, `profits`,
+        `assets` and `market_value` in billions of dollars.
 
     Examples
     --------
@@ -226,6 +241,7 @@ def load_indexes() -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each day, and a column for each index.
 
     Examples
     --------
@@ -242,6 +258,8 @@ def load_longley() -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each year. The regressors are `GNPDEFL` (prices), `GNP`, `UNEMP` (the unemployed),
+        `ARMED` (the armed forces), `POP` (population) and `YEAR`.
 
     Examples
     --------
@@ -260,6 +278,9 @@ def load_macro() -> pd.DataFrame:
     Returns
     -------
     DataFrame
+        A row for each quarter. `realgdp`, `realcons`, `realinv`, `realgovt` and `realdpi` are in
+        billions of 2005 dollars. `unemp` is in percent, and `infl`, `tbilrate` and `realint` in
+        percent a year. The rest are `cpi`, `m1` and `pop`.
 
     Examples
     --------
@@ -274,11 +295,13 @@ def load_macro() -> pd.DataFrame:
 
 
 def load_diabetes() -> pd.DataFrame:
-    """Ten measurements of 442 patients in their own units, and the disease's progress, target.
+    """Ten measurements of 442 patients in their own units, and the disease's progress.
 
     Returns
     -------
     DataFrame
+        A row for each patient, with `age`, `sex`, `bmi`, `bp` (blood pressure), the blood tests
+        `s1` to `s6`, and `target`, the progress after one year.
 
     Examples
     --------

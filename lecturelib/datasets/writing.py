@@ -14,6 +14,7 @@ _SEPARATORS = {".csv": ",", ".txt": ",", "": ",", ".gz": ",", ".zip": ",", ".tsv
 def save_weights(weights: pd.Series | pd.DataFrame, path: str | PathLike[str]) -> None:
     """Write weights to a CSV file or an xlsx workbook: a row for each asset, a column for each rule.
 
+    `weights` is a Series or DataFrame, and the ending of `path` sets the format.
     Names stay text. In a CSV file, one that a spreadsheet would run as a formula, such as ``=A1``,
     gets a leading apostrophe.
 

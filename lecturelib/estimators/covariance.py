@@ -12,10 +12,14 @@ from lecturelib.portfolio.graphical import sparse_precision
 
 
 class GraphicalLasso(EmpiricalCovariance):
-    """Maximise log det Θ − tr(SΘ) − alpha·‖off-diagonal of Θ‖₁, with S unscaled.
+    r"""Maximise :math:`\log\det\Theta - \operatorname{tr} S\Theta - c\sum_{i \ne j}\lvert\Theta_{ij}\rvert`,
+    where c is `alpha` and S is the sample covariance matrix, unscaled.
+
+    With ``covariance="precomputed"``, `fit` takes S in place of the data. `assume_centered` takes
+    the means to be zero.
 
     It stands in for scikit-learn's class. `mode`, `tol`, `enet_tol` and `max_iter` are accepted,
-    but the optimality conditions always hold to 1e-8. After `fit` it has `covariance_`,
+    but the optimality conditions always hold to :math:`10^{-8}`. After `fit` it has `covariance_`,
     `precision_` and `location_`.
 
     Examples

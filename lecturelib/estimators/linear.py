@@ -52,8 +52,9 @@ class _Linear(RegressorMixin, BaseEstimator):
 
 
 class ElasticNet(_Linear):
-    r"""Minimise :math:`\lVert y - a - X\beta\rVert^2/2n + cr\lVert\beta\rVert_1 + c(1 - r)\lVert\beta\rVert_2^2/2`,
-    exactly, where c is `alpha` and r is `l1_ratio`.
+    r"""Minimise :math:`\lVert y - a - X\beta\rVert^2/(2n)` plus
+    :math:`cr\lVert\beta\rVert_1 + c(1 - r)\lVert\beta\rVert_2^2/2`, exactly, where c is `alpha` and
+    r is `l1_ratio`. Without `fit_intercept`, a is zero.
 
     It stands in for scikit-learn's class on one dense response, without `positive` or sample
     weights. `max_iter`, `tol`, `selection` and `random_state` are accepted, and an exact solver has
@@ -62,7 +63,8 @@ class ElasticNet(_Linear):
     Examples
     --------
     >>> from lecturelib.estimators import ElasticNet
-    >>> ElasticNet(alpha=0.5, l1_ratio=1).fit([[-1], [-1], [1], [1]], [0, 2, 4, 6]).coef_.tolist()
+    >>> X, y = [[-1], [-1], [1], [1]], [0, 2, 4, 6]
+    >>> ElasticNet(alpha=0.5, l1_ratio=1).fit(X, y).coef_.tolist()
     [1.5]
     """
 
@@ -94,7 +96,11 @@ class ElasticNet(_Linear):
 class ElasticNetCV(_Linear):
     """`ElasticNet` with `alpha`, and `l1_ratio` if it is a list, chosen by cross-validation.
 
-    The grid, the folds and the choice are scikit-learn's. After `fit` it has `alpha_`, `l1_ratio_`,
+    The grid, the folds and the choice are scikit-learn's. `alphas` lists the penalties, or counts
+    those of a grid whose lightest is `eps` times its heaviest. `cv` is a number of folds, 5 by
+    default, or a splitter. `n_jobs` is accepted and ignored.
+
+    After `fit` it has `alpha_`, `l1_ratio_`,
     `alphas_`, `mse_path_`, `coef_` and `intercept_`.
 
     Examples
@@ -102,7 +108,8 @@ class ElasticNetCV(_Linear):
     >>> import lecturelib as ll
     >>> from lecturelib.estimators import ElasticNetCV
     >>> data = ll.load_diabetes()
-    >>> ElasticNetCV(l1_ratio=[0.5, 1]).fit(data.drop(columns="target"), data["target"]).l1_ratio_
+    >>> X, y = data.drop(columns="target"), data["target"]
+    >>> ElasticNetCV(l1_ratio=[0.5, 1]).fit(X, y).l1_ratio_
     1
     """
 

@@ -69,13 +69,16 @@ if skfolio is not None:  # its walk-forward runs only its own kind
 class PortfolioRule(_Rule):
     """Any function from a window of returns to a result with `weights`, as an estimator.
 
-    After `fit`, every rule here has `weights_` and `result_`. `score` is minus the volatility.
+    After ``fit(returns)``, every rule here has the array `weights_` and the function's whole
+    `result_`. ``predict(returns)`` gives what the weights earn in each period: an array or, for a
+    dated table if skfolio is installed, its portfolio. ``score(returns)`` is minus their volatility.
 
     Examples
     --------
     >>> import lecturelib as ll
     >>> from lecturelib.estimators import PortfolioRule
-    >>> PortfolioRule(ll.long_only_minimum_variance).fit(ll.load_industries()).weights_.shape
+    >>> model = PortfolioRule(ll.long_only_minimum_variance)
+    >>> model.fit(ll.load_industries()).weights_.shape
     (12,)
     """
 

@@ -59,7 +59,7 @@ def backtest(
         From a window of returns to a Series of weights, or to a result that has `weights`.
         Weights go by name, and need not sum to one: the rest is cash.
     window, step : int
-        Numbers of rows.
+        How many past rows the strategy sees, and how many pass between rebalancings.
     cost : float
         The cost of trading one unit of wealth; 0.001 is 10 basis points.
     risk_free : float or Series
@@ -86,7 +86,8 @@ def backtest(
     Examples
     --------
     >>> import lecturelib as ll
-    >>> run = ll.backtest(ll.load_industries(), ll.ledoit_wolf, window=120, step=12, cost=0.001)
+    >>> returns = ll.load_industries()
+    >>> run = ll.backtest(returns, ll.ledoit_wolf, window=120, step=12, cost=0.001)
     >>> run.statistics[["volatility", "turnover"]].round(3).to_dict()
     {'volatility': 0.122, 'turnover': 0.537}
     """

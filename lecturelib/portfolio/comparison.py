@@ -123,7 +123,7 @@ def compare(backtests: Mapping[str, Backtest], *, benchmark: str | None = None) 
     Returns
     -------
     Comparison
-        The columns of `Backtest.statistics`, then, against the benchmark and annualised:
+        The `statistics` of each Backtest, then, against the benchmark and annualised:
         "volatility ratio", "ratio stderr" and "ratio p-value" from `volatility_test`;
         "Sharpe gap", "gap stderr" and "gap p-value" from `sharpe_test`; "return gap" and
         "return stderr"; and "beta", "alpha" and "alpha stderr" from regressing excess returns on the
@@ -135,7 +135,8 @@ def compare(backtests: Mapping[str, Backtest], *, benchmark: str | None = None) 
     >>> import lecturelib as ll
     >>> R = ll.load_industries()
     >>> rules = {"1/N": ll.equal_weight, "GMV": ll.minimum_variance}
-    >>> table = ll.compare({name: ll.backtest(R, rule, window=120, step=12) for name, rule in rules.items()})
+    >>> runs = {name: ll.backtest(R, rules[name], window=120) for name in rules}
+    >>> table = ll.compare(runs)
     >>> bool(table.loc["GMV", "volatility ratio"] < 1)
     True
     >>> latex = table.to_latex()

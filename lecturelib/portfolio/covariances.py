@@ -28,7 +28,7 @@ TARGETS = ("identity", "market")
 class CovariancePortfolio(Portfolio):
     """The minimum-variance portfolio of an estimated `covariance` matrix."""
 
-    #: The estimated covariance matrix.
+    #: The estimated covariance matrix, for one period and in the returns' own units.
     covariance: pd.DataFrame
 
     @property
@@ -41,7 +41,7 @@ class CovariancePortfolio(Portfolio):
 class ShrunkPortfolio(CovariancePortfolio):
     """The result of `ledoit_wolf`."""
 
-    #: The weight s on the target.
+    #: The weight :math:`s` on the target, from 0 to 1.
     shrinkage: float
 
 
@@ -49,9 +49,9 @@ class ShrunkPortfolio(CovariancePortfolio):
 class FactorPortfolio(CovariancePortfolio):
     """The result of `factor_model`."""
 
-    #: B, with a row for each asset, and a column for each factor.
+    #: The slopes B, with a row for each asset, and a column for each factor.
     loadings: pd.DataFrame
-    #: The diagonal of D.
+    #: The variance of each asset that the factors leave, the diagonal of D.
     residual_variance: pd.Series
 
 
@@ -115,7 +115,8 @@ def ledoit_wolf(returns: Data, *, target: str = "identity") -> ShrunkPortfolio:
     Examples
     --------
     >>> import lecturelib as ll
-    >>> round(ll.ledoit_wolf(ll.load_industries(47).iloc[-60:], target="market").shrinkage, 2)
+    >>> returns = ll.load_industries(47).iloc[-60:]
+    >>> round(ll.ledoit_wolf(returns, target="market").shrinkage, 2)
     0.35
     """
     if target not in TARGETS:

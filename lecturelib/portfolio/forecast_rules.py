@@ -24,7 +24,7 @@ def forecast_weights(
     fraction: float = 0.25,
     returns: pd.DataFrame | None = None,
 ) -> pd.Series:
-    """Weights from one date's forecasts.
+    r"""Weights from one date's forecasts.
 
     Parameters
     ----------
@@ -32,7 +32,8 @@ def forecast_weights(
         One forecast for each asset.
     rule : {"top", "long-short", "precision"}
         "top" holds the highest `fraction` of the assets equally. "long-short" also sells the
-        lowest, so its weights sum to zero. "precision" holds w ∝ Θ̂r̂, with Θ̂ from `ledoit_wolf`
+        lowest, so its weights sum to zero. "precision" holds :math:`w \propto \hat\Theta\hat r`,
+        for the forecasts :math:`\hat r` and the precision matrix :math:`\hat\Theta` of `ledoit_wolf`
         on `returns`, scaled so that longs and shorts add up to one.
     returns : DataFrame, optional
         Past returns, for "precision".

@@ -42,7 +42,7 @@ class Forecasts(Result):
 
     #: Under each date, the forecast made at the date before.
     forecasts: pd.DataFrame
-    #: The naive forecast, dated likewise.
+    #: The mean return over the window, which is the forecast to beat, dated likewise.
     past_mean: pd.DataFrame
     #: The returns that came.
     realised: pd.DataFrame
@@ -54,7 +54,7 @@ class Forecasts(Result):
     penalty: pd.Series
     #: The forecasts under the date on which they were made. The last row looks past the data.
     made_on: pd.DataFrame
-    #: The mix α.
+    #: The mix α, from 0 (ridge) to 1 (lasso).
     alpha: float
 
     @property
@@ -71,11 +71,17 @@ class Forecasts(Result):
         return out_of_sample_r2(realised, forecasts, 0.0)
 
     def strategy(self, rule: str = "top", *, fraction: float = 0.25) -> Strategy:
-        """A strategy for `backtest` that trades these forecasts by a rule of `forecast_weights`."""
+        """A strategy for `backtest` that trades these forecasts by a rule of `forecast_weights`.
+
+        Give the backtest a window at least one row longer than that of the forecasts.
+        """
         return partial(_trade, self.made_on, rule, fraction)
 
     def summary(self) -> pd.DataFrame:
-        """R², how many predictors were active, and the hit rate beside that of always going long."""
+        """R², how many predictors were active, and the hit rate beside that of always going long.
+
+        The hit rate is the share of forecasts that have the right sign.
+        """
         scored = (self.forecasts.notna() & self.realised.notna()).to_numpy()
         up, active = self.realised.to_numpy()[scored] > 0, self.active.to_numpy()[scored]
         figures = {
@@ -132,7 +138,7 @@ def _beside(guess: Data, name: str, realised: Table, by_label: bool) -> Array:
 
 def out_of_sample_r2(realised: Data, forecasts: Data, past_mean: Data) -> float:
     r""":math:`1 - \sum (r - \hat r)^2 / \sum (r - \bar r_{\text{past}})^2`, over the entries where
-    all three are known.
+    the realised return, the forecast and the past mean are all known.
 
     Tables and Series are matched by label, and arrays must have one shape. A single number
     stands for the same forecast throughout.
@@ -172,12 +178,13 @@ def predictive_elastic_net(
     penalty: float | None = None,
     pooled: bool = False,
 ) -> Forecasts:
-    """Forecast each asset's next return from today's predictors, at every date.
+    r"""Forecast each asset's next return from today's predictors, at every date.
 
     At date t, asset i's last `window` returns are regressed on the predictors of the date before
     each, with both rescaled inside the window. The fit is applied to the predictors of date t.
     Every candidate penalty, the past mean among them, forecasts at every date, and the one used is
     that with the smallest squared error so far over all assets. So nothing after t enters.
+    Until 12 dates have been scored, the forecast is the past mean.
 
     An asset needs half a window of returns. A predictor with a gap in the window sits that fit out.
 
@@ -190,8 +197,11 @@ def predictive_elastic_net(
         assets, indexed by date, or a long table with columns ticker, date and the characteristics.
         Its column named "return", if any, is not a predictor. Monthly tables are matched by
         month; daily and weekly returns take the latest value dated on or before them.
+    alpha : float
+        The mix of `elastic_net`, from 0 (ridge) to 1 (lasso).
     penalty : float, optional
-        A fixed λ/n on the rescaled data, above zero, in place of the tuning.
+        A fixed :math:`\lambda/n`, above zero, in place of the tuning. It applies to a fit's n rows
+        of rescaled data.
     pooled : bool
         Whether to fit one regression across all assets. Each characteristic is then standardised
         across the assets of its date, where a missing one counts as average, and explains returns

@@ -36,7 +36,7 @@ class GraphicalPortfolio(Portfolio):
     precision: pd.DataFrame
     #: The penalty ρ, given or chosen.
     rho: float
-    #: The held-out volatility at each ρ that was tried, or None if ρ was given.
+    #: The held-out volatility, for one period, at each ρ that was tried, or None if ρ was given.
     validation: pd.Series | None
 
     @property
@@ -121,6 +121,8 @@ def graphical_lasso(
     r"""Maximise :math:`\log\det\Theta - \operatorname{tr} S\Theta - \rho\sum_{i \ne
     j}\lvert\Theta_{ij}\rvert`, and hold :math:`w \propto \hat\Theta\mathbf 1`.
 
+    The maximiser :math:`\hat\Theta` is a sparse estimate of the inverse covariance matrix.
+
     Parameters
     ----------
     returns : DataFrame or array, T × N
@@ -128,7 +130,8 @@ def graphical_lasso(
     rho : float, optional
         ρ. By default it is chosen from `returns` alone, as λ is in `sparse_hedge`.
     standardize : bool
-        Whether ρ applies to the correlations, so that ρ ≥ 1 leaves Θ̂ diagonal, or to S itself.
+        Whether ρ applies to the correlations, so that ρ ≥ 1 leaves :math:`\hat\Theta` diagonal,
+        or to S itself.
 
     Returns
     -------
@@ -137,7 +140,8 @@ def graphical_lasso(
     Raises
     ------
     ValueError
-        If an asset is constant, duplicated or has gaps, or the KKT conditions cannot be met to 1e-8.
+        If an asset is constant, duplicated or has gaps, or the optimality conditions cannot be met
+        to :math:`10^{-8}`.
 
     Examples
     --------

@@ -32,20 +32,24 @@ _ROUGH = 0.05
 class HedgedPortfolio(Portfolio):
     """The result of `sparse_hedge` and `hedging_regressions`."""
 
-    #: Row i holds asset i's slopes on the others, in the returns' own units.
+    #: Row i holds asset i's slopes :math:`b_{ij}` on the others, in the returns' own units.
     hedges: pd.DataFrame
-    #: RSS/T of each hedge.
+    #: The variance that each hedge leaves, :math:`v_i = \mathrm{RSS}_i/T`.
     residual_variance: pd.Series
     #: The penalty λ, given or chosen.
     lam: float
-    #: The mix α.
+    #: The mix α, from 0 (ridge) to 1 (lasso).
     alpha: float
-    #: The held-out volatility at each λ that was tried, or None if λ was given.
+    #: The held-out volatility, for one period, at each λ that was tried, or None if λ was given.
     validation: pd.Series | None
 
     @property
     def precision(self) -> pd.DataFrame:
-        """Row i is :math:`(e_i - b_i)/v_i`. This is S⁻¹ at λ = 0; with a penalty it need not be symmetric."""
+        """The implied inverse covariance matrix, which is :math:`S^{-1}` at λ = 0.
+
+        Row i holds :math:`1/v_i` on the diagonal and :math:`-b_{ij}/v_i` elsewhere. With a penalty
+        it need not be symmetric.
+        """
         return (np.eye(len(self.hedges)) - self.hedges).div(self.residual_variance, axis=0)
 
     @property
@@ -130,7 +134,7 @@ class _Hedger:
 def hedging_regressions(returns: Data) -> HedgedPortfolio:
     """Regress each asset by OLS on a constant and all the others. Needs T > N.
 
-    By Stevens's identity the result's `precision` is S⁻¹, and its `weights` are those of
+    By Stevens's identity the result's `precision` is :math:`S^{-1}`, and its `weights` are those of
     `minimum_variance`.
 
     Returns
@@ -190,8 +194,8 @@ def sparse_hedge(
     r"""Hedge each asset with an elastic net on the others, and hold :math:`w_i \propto (1 - \sum_j b_{ij})/v_i`.
 
     Hedge i minimises the objective of `elastic_net`, with asset i as the response and the others as
-    regressors, and :math:`v_i` is its RSS/T. λ = 0 gives
-    `minimum_variance`, and a huge λ gives inverse-variance weights.
+    regressors. Its slopes are :math:`b_{ij}`, and :math:`v_i = \mathrm{RSS}_i/T`.
+    λ = 0 gives `minimum_variance`, and a huge λ gives inverse-variance weights.
 
     Parameters
     ----------
@@ -204,7 +208,7 @@ def sparse_hedge(
         The mix, from 0 (ridge) to 1 (lasso).
     standardize : bool
         Whether the penalty applies to returns scaled to variance one, the hedged asset included.
-        The weights then do not depend on units, and no lasso hedge survives λα ≥ 2T.
+        The weights then do not depend on units, and no lasso hedge survives :math:`\lambda\alpha \ge 2T`.
 
     Returns
     -------

@@ -61,11 +61,12 @@ def _sharpe(r: Array) -> tuple[float, Array]:
 
 
 def sharpe_test(first: Data, second: Data, *, lags: int | None = None) -> TTest:
-    """Test whether two series of excess returns have the same Sharpe ratio.
+    r"""Test whether two series of excess returns have the same Sharpe ratio.
 
     The `estimate` is the first's ratio less the second's, for one period. Its standard error
-    (Ledoit and Wolf, 2008) allows fat tails, volatility clustering and autocorrelation. It uses
-    0.4·T^(2/3) cosine waves, which are the result's `df`, or Newey–West if `lags` is given.
+    (Ledoit and Wolf, 2008) allows fat tails, volatility clustering and autocorrelation. It comes from
+    projections on the :math:`0.4\,T^{2/3}` slowest cosine waves, whose number is the result's `df`,
+    or from Newey–West with `lags` lags if that is given. The series must cover the same T dates.
 
     Returns
     -------
@@ -83,13 +84,13 @@ def sharpe_test(first: Data, second: Data, *, lags: int | None = None) -> TTest:
 
 
 def volatility_test(first: Data, second: Data, *, lags: int | None = None) -> TTest:
-    """Test whether two series of returns have the same volatility.
+    r"""Test whether two series of returns have the same volatility.
 
     The `estimate` is the log of the first's volatility over the second's. The test is of the mean
     difference between the squared demeaned returns, and `stderr` is the estimate over that t
-    statistic. Calm and wild spells last long, so it uses only 0.6·T^(1/3) cosine waves, and at
-    least 4. With `lags` it uses the delta method and Newey–West, which reject too often when
-    volatility clusters.
+    statistic. Calm and wild spells last long, so it uses fewer cosine waves than `sharpe_test`:
+    :math:`0.6\,T^{1/3}`, and at least 4. With `lags` it uses the delta method and Newey–West, which
+    reject too often when volatility clusters.
 
     Returns
     -------

@@ -91,7 +91,8 @@ def minimum_variance(returns: Data) -> Portfolio:
 def mean_variance(returns: Data, *, risk_aversion: float = 3.0) -> Portfolio:
     r"""Maximise :math:`w'\hat\mu - \gamma w'Sw/2`, which gives :math:`w = S^{-1}\hat\mu/\gamma`.
 
-    The weights need not sum to one: the rest is in the riskless asset.
+    :math:`\hat\mu` holds the sample means. The weights need not sum to one: the rest is in the
+    riskless asset.
 
     Parameters
     ----------

@@ -19,18 +19,21 @@ from lecturelib.regression.least_squares import OLSFit, fit_design
 class BrittenJones(Result):
     """The result of `britten_jones`."""
 
-    #: The regression itself.
+    #: The regression itself, an `OLSFit`.
     fit: OLSFit
-    #: The coefficients, which are the tangency weights before scaling.
+    #: The coefficients :math:`\hat b`, which are the tangency weights before scaling.
     coef: pd.Series
-    #: For the hypothesis that an asset's tangency weight is zero.
+    #: The t statistics for the hypothesis that an asset's tangency weight is zero.
     tvalues: pd.Series
     #: Their p-values, which are exact with iid normal returns.
     pvalues: pd.Series
 
     @property
     def weights(self) -> pd.Series:
-        """The tangency portfolio b̂/1′b̂. Raises ValueError unless 1′b̂ > 0."""
+        r"""The tangency portfolio :math:`\hat b/\mathbf 1'\hat b`.
+
+        Raises ValueError unless :math:`\mathbf 1'\hat b > 0`.
+        """
         if not self._has_tangency:
             raise ValueError(
                 f"The coefficients sum to {self.coef.sum():.4g}, which is not above zero. Scaling "
@@ -41,21 +44,21 @@ class BrittenJones(Result):
 
     @property
     def uncentred_r2(self) -> float:
-        """1 − RSS/T, which equals θ̂²/(1 + θ̂²)."""
+        r""":math:`1 - \mathrm{RSS}/T = \hat\theta^2/(1 + \hat\theta^2)`."""
         return self.fit.r2
 
     @property
     def sharpe(self) -> float:
-        """θ̂, the highest Sharpe ratio in the sample, for one period."""
+        r""":math:`\hat\theta`, the highest Sharpe ratio in the sample, for one period."""
         return float(np.sqrt(max(self.uncentred_r2, 0) / (1 - self.uncentred_r2)))
 
     def f_test(self, assets: str | Sequence[Hashable]) -> FTest:
-        """The exact F test that all these assets have zero weight (Gibbons–Ross–Shanken)."""
+        """The exact `FTest` that all these assets have zero weight (Gibbons–Ross–Shanken)."""
         names = [assets] if np.isscalar(assets) else assets
         return self.fit.f_test([{name: 1.0} for name in names])
 
     def suffices(self, assets: str | Sequence[Hashable]) -> FTest:
-        """The exact F test that these assets alone reach the highest Sharpe ratio."""
+        """The exact `FTest` that these assets alone reach the highest Sharpe ratio."""
         kept = pd.Index([assets] if np.isscalar(assets) else assets)
         if not kept.isin(self.coef.index).all():
             raise ValueError(f"assets must be among {listing(self.coef.index)}; got {assets!r}.")
@@ -114,7 +117,7 @@ def grs_test(returns: Data, factors: Data) -> FTest:
     """Test that every asset's alpha on the factors is zero (Gibbons, Ross and Shanken, 1989).
 
     The hypothesis is that the factors alone make the tangency portfolio. With iid normal returns
-    the statistic is exactly F(N, T − N − K).
+    the statistic is exactly :math:`F(N, T - N - K)`.
 
     Parameters
     ----------

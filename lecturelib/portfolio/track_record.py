@@ -34,7 +34,7 @@ class Backtest(Result):
     never_offered: pd.Index
     #: The dates on which the strategy lost 100% or more.
     ruined: pd.Index
-    #: None if the frequency is unknown; figures are then for one period.
+    #: How many rows make a year. None if that is unknown; figures are then for one period.
     periods_per_year: int | None
 
     @property
@@ -49,7 +49,7 @@ class Backtest(Result):
         return (1 - self.wealth / self.wealth.cummax().clip(lower=1)).rename("drawdown")
 
     def between(self, start: Any = None, end: Any = None) -> "Backtest":
-        """The same record from `start` to `end` inclusive, such as "2000" to "2009"."""
+        """The `Backtest` cut to the dates from `start` to `end` inclusive, such as "2000" to "2009"."""
         dates = self.returns.loc[start:end].index
         if len(dates) < 2:
             raise ValueError(
@@ -70,9 +70,11 @@ class Backtest(Result):
 
     @property
     def statistics(self) -> pd.Series:
-        """The annualised mean, volatility and Sharpe ratio after costs, and how it traded.
+        """A Series of the main figures, after costs and in decimals.
 
-        Turnover is the mean for one rebalancing, leaving out the first purchase.
+        "mean return", "volatility" and "Sharpe ratio" are annualised. "leverage" and "turnover" are
+        means over the rebalancings, and turnover leaves out the first purchase. "final wealth",
+        "worst drawdown" and "periods a year" follow.
         """
         year, spread = self.periods_per_year or 1, self.excess_returns.std()
         figures = {

@@ -56,9 +56,9 @@ def _reweighted(values: Array, weights: Array) -> Array:
 def date_weights(returns: Data, *, half_life: float | None = None) -> pd.Series:
     """How much each date should count: less if it was turbulent, and less if it is old.
 
-    A date's weight is 1/(d + 0.1), times a factor that halves every `half_life` dates. Here d is
-    its squared Mahalanobis distance over the mean one, under correlations shrunk by N/(N + T) and
-    estimated twice, the second time with the first weights.
+    A date's weight is proportional to :math:`1/(d + 0.1)`, and halves with every `half_life` rows
+    of age. Here d is its squared Mahalanobis distance over the mean one, under correlations shrunk
+    by :math:`N/(N + T)` and estimated twice, the second time with the first weights.
 
     Parameters
     ----------
@@ -90,6 +90,7 @@ def weight_dates(returns: Data, *, half_life: float | None = None) -> pd.DataFra
     """Returns rescaled so that their plain mean and covariance are the weighted ones.
 
     Each demeaned row is multiplied by the root of its `date_weights`, as in weighted least squares.
+    The rows are then adjusted so that both moments match exactly.
     Any rule can take the result. It is an input for estimation, and not what anyone earned.
 
     Parameters
@@ -100,6 +101,7 @@ def weight_dates(returns: Data, *, half_life: float | None = None) -> pd.DataFra
     Returns
     -------
     DataFrame, T × N
+        The rescaled returns, with the same labels.
 
     Examples
     --------

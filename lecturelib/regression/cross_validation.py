@@ -37,7 +37,7 @@ class CrossValidation(Result):
     errors: pd.Series
     #: Its standard error across folds.
     stderr: pd.Series
-    #: The refit on all rows.
+    #: The refit on all rows at `lam`, a `PenalisedFit`.
     fit: PenalisedFit
 
     @property
@@ -119,13 +119,15 @@ def elastic_net_cv(
     lams: Data | None = None,
     standardize: bool = True,
 ) -> CrossValidation:
-    """Choose λ for `elastic_net` by cross-validation, and refit.
+    r"""Choose λ for `elastic_net` by cross-validation, and refit.
 
     Centring and scaling happen inside each fold. RSS grows with the number of rows, so a fold
-    with m of the n rows is fitted with λm/n: λ/n is what stays fixed.
+    with m of the n rows is fitted with :math:`\lambda m/n`, so that :math:`\lambda/n` is what stays fixed.
 
     Parameters
     ----------
+    X, y, alpha, standardize
+        As for `elastic_net`.
     cv : int, scikit-learn splitter, or (train, test) pairs of row positions
         A number means that many blocks of neighbouring rows, unshuffled. To judge forecasts of a
         time series, pass scikit-learn's ``TimeSeriesSplit()``. Both take dated rows oldest first.

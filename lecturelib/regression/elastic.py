@@ -47,7 +47,8 @@ def elastic_net(
     Raises
     ------
     ValueError
-        If a value is missing, a column is constant, or the KKT conditions cannot be met to 1e-8.
+        If a value is missing, a column is constant, or the optimality conditions cannot be met to
+        :math:`10^{-8}`.
 
     Examples
     --------
@@ -90,9 +91,10 @@ def lasso(X: Data, y: Data, lam: float, *, standardize: bool = True) -> Penalise
 def elastic_net_path(
     X: Data, y: Data, alpha: float, *, lams: Data | None = None, standardize: bool = True
 ) -> Path:
-    """`elastic_net` at many penalties, in the order given.
+    """`elastic_net` at each of the penalties `lams`, in the order given.
 
     By default there are 100, from the lightest at which every slope is zero, downwards.
+    With α = 0 they are those of `ridge_path`.
 
     Returns
     -------

@@ -25,7 +25,7 @@ from lecturelib.regression.testable import TestableFit
 class GLSFit(TestableFit):
     """The result of `gls`. Residuals are in y's units; `whitened` is the OLS fit behind its tests."""
 
-    #: The OLS fit to the whitened data.
+    #: The `OLSFit` of :math:`L^{-1}y` on :math:`L^{-1}X`, where :math:`LL' = \Omega`.
     whitened: OLSFit
 
     @property
@@ -35,7 +35,7 @@ class GLSFit(TestableFit):
 
     @property
     def sigma2(self) -> float:
-        """The unbiased estimate of σ² in σ²Ω."""
+        r"""The unbiased estimate of :math:`\sigma^2` in the errors' covariance :math:`\sigma^2\Omega`."""
         return self.whitened.sigma2
 
     @property
@@ -52,7 +52,8 @@ class GLSFit(TestableFit):
 
 @interruptible
 def gls(X: Data, y: Data, omega: Data, *, intercept: bool = True) -> GLSFit:
-    r"""Minimise :math:`(y - X\beta)'\Omega^{-1}(y - X\beta)`, which is BLUE when the errors have covariance σ²Ω.
+    r"""Minimise :math:`(y - X\beta)'\Omega^{-1}(y - X\beta)`, which gives the best linear unbiased
+    estimate when the errors have covariance :math:`\sigma^2\Omega`.
 
     Parameters
     ----------

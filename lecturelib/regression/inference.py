@@ -15,7 +15,7 @@ ERRORS = ("classical", *LEVERAGE_POWER, "HAC", "cluster")
 
 @dataclass(frozen=True, repr=False)
 class TTest(Result):
-    """A two-sided test on one `estimate`, such as w′β̂, with its `stderr`."""
+    r"""A two-sided test on one `estimate`, such as :math:`w'\hat\beta`, with its `stderr`."""
 
     #: The quantity that is tested.
     estimate: float
@@ -39,11 +39,11 @@ class TTest(Result):
 
 @dataclass(frozen=True, repr=False)
 class FTest(Result):
-    """A joint test of q restrictions; `df` is (q, n − k)."""
+    """A joint test of several restrictions."""
 
     #: The F statistic.
     statistic: float
-    #: The degrees of freedom of its numerator and denominator.
+    #: The degrees of freedom, a pair of the number of restrictions and the fit's `test_df`.
     df: tuple[int, int]
     #: The p-value.
     pvalue: float

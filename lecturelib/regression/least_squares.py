@@ -35,7 +35,7 @@ class OLSFit(TestableFit):
     """The result of `ols`. Each statistic is computed when it is first asked for."""
 
     _factor: Array
-    #: The kind of standard errors.
+    #: The kind of standard errors, as named in `ols`.
     errors: str
     #: The lags of HAC errors, and otherwise 0.
     lags: int
@@ -53,12 +53,12 @@ class OLSFit(TestableFit):
 
     @property
     def sigma2(self) -> float:
-        """The unbiased error variance, s² = RSS/(n − k)."""
+        r"""The unbiased estimate of the error variance, :math:`s^2 = \mathrm{RSS}/(n - k)`."""
         return self.rss / self.df
 
     @property
     def leverage(self) -> pd.Series:
-        """The diagonal of the projection X(X′X)⁻¹X′; it averages k/n."""
+        """The diagonal of the projection :math:`X(X'X)^{-1}X'`; it averages :math:`k/n`."""
         return pd.Series((self._basis**2).sum(axis=1), index=self._design.index, name="leverage")
 
     @cached_property
@@ -70,8 +70,9 @@ class OLSFit(TestableFit):
 
     @property
     def r2(self) -> float:
-        """1 − RSS/TSS. Without a constant TSS is y′y, and the result is the uncentred R².
+        r""":math:`R^2 = 1 - \mathrm{RSS}/\mathrm{TSS}`, where TSS sums the squares of y less its mean.
 
+        Without a constant TSS is :math:`y'y`, which gives the uncentred :math:`R^2`.
         It is NaN when y leaves nothing to explain.
         """
         total = float(np.sum((self._y - self._y.mean() * self.centred) ** 2))
@@ -79,7 +80,10 @@ class OLSFit(TestableFit):
 
     @property
     def adjusted_r2(self) -> float:
-        """1 − s²/(TSS/(n − 1)), which charges R² for each regressor. Without a constant, n − 1 is n."""
+        """:math:`1 - (1 - R^2)(n - 1)/(n - k)`, which charges for each regressor.
+
+        Without a constant, n replaces n − 1.
+        """
         return 1 - (1 - self.r2) * (len(self._y) - self.centred) / self.df
 
     @cached_property
@@ -172,14 +176,14 @@ def ols(
     intercept : bool
         Whether to add a constant.
     errors : {"classical", "HC0", "HC1", "HC2", "HC3", "HAC", "cluster"}
-        How to estimate Cov(β̂). The HC kinds allow heteroskedasticity. HAC (Newey–West) also
-        allows autocorrelation, and takes the rows in the order of their dates, or else as given. "cluster"
-        allows any correlation within each of `groups`.
+        How to estimate the covariance of :math:`\hat\beta`. The HC kinds allow heteroskedasticity.
+        HAC (Newey–West) also allows autocorrelation, and takes the rows in the order of their
+        dates, or else as given. "cluster" allows any correlation within each of `groups`.
     lags : int, optional
-        Lags for HAC errors; ⌊4(n/100)^(2/9)⌋ by default.
+        Lags for HAC errors; :math:`\lfloor 4(n/100)^{2/9}\rfloor` by default.
     groups : Series or array, n, optional
-        A label for each row, for clustered errors. They are scaled by G/(G − 1)·(n − 1)/(n − k),
-        and tested with G − 1 degrees of freedom.
+        A label for each row, for clustered errors. With G groups the covariance is scaled by
+        :math:`\frac{G}{G - 1}\cdot\frac{n - 1}{n - k}`, and tests have G − 1 degrees of freedom.
 
     Returns
     -------

@@ -26,12 +26,12 @@ class LinearFit(Result):
 
     @property
     def residuals(self) -> pd.Series:
-        """û = y − Xβ̂."""
+        r""":math:`\hat u = y - X\hat\beta`, one for each row."""
         return pd.Series(self._residuals, index=self._design.index, name="residual")
 
     @property
     def rss(self) -> float:
-        """The residual sum of squares û′û."""
+        r"""The residual sum of squares, :math:`\mathrm{RSS} = \hat u'\hat u`."""
         return float(self._residuals @ self._residuals)
 
     def predict(self, X: Data | None = None) -> pd.Series:

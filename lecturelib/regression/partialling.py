@@ -13,7 +13,10 @@ from lecturelib.regression.least_squares import OLSFit, fit_design
 
 @dataclass(frozen=True, repr=False, eq=False)
 class PartialFit(OLSFit):
-    """The result of `fwl`: the regression of `y`, which is M₂y, on `X`, which is M₂X₁."""
+    """The result of `fwl`: the regression of the cleared `y` on the cleared `X`.
+
+    `r2` and `leverage` belong to this regression, and not to the full model.
+    """
 
     _controls: int = 0
 
@@ -39,6 +42,7 @@ class PartialFit(OLSFit):
 def fwl(X: Data, y: Data, keep: str | Sequence[Hashable], *, intercept: bool = True) -> PartialFit:
     """Clear y and the columns in `keep` of all the other regressors, then regress.
 
+    To clear a variable is to take its residuals on them. The other arguments are those of `ols`.
     The coefficients, residuals and classical standard errors equal those of ``ols(X, y)``.
     Plotting the result's `y` against its `X` gives the added-variable plot.
 

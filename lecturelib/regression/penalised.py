@@ -201,7 +201,7 @@ class PenalisedFit(LinearFit):
 
     #: The penalty λ.
     lam: float
-    #: The mix α.
+    #: The mix α, from 0 (ridge) to 1 (lasso).
     alpha: float
     #: Whether the penalty applied to standardised columns.
     standardize: bool
@@ -240,7 +240,7 @@ class Path(Result):
     lams: Array
     #: A row of coefficients for each penalty, in X's own units.
     coefs: pd.DataFrame
-    #: The mix α.
+    #: The mix α, from 0 (ridge) to 1 (lasso).
     alpha: float
     #: The standard deviation of each regressor.
     scales: Array

@@ -27,7 +27,11 @@ class RidgeFit(PenalisedFit):
 
     @property
     def effective_df(self) -> float:
-        """tr H = 1 + Σ d²/(d² + λ), counting the intercept."""
+        r"""The degrees of freedom used, :math:`\operatorname{tr} H`, counting the intercept.
+
+        H maps y to the fitted values. Its trace is :math:`1 + \sum_j d_j^2/(d_j^2 + \lambda)`, for
+        the singular values :math:`d_j` of X after centring and any scaling.
+        """
         return float(self._hat[0][0])
 
     @property
@@ -41,7 +45,7 @@ class RidgeFit(PenalisedFit):
 
     @property
     def gcv(self) -> float:
-        """Generalised cross-validation, (RSS/n)/(1 − tr H/n)²."""
+        r"""Generalised cross-validation, :math:`n\,\mathrm{RSS}/(n - \operatorname{tr} H)^2`."""
         return float(self._hat[2][0])
 
     @cached_property

@@ -27,7 +27,7 @@ class RidgeMoments(Result):
 
     @property
     def mse(self) -> float:
-        """E‖β̂ − β‖², the squared bias plus the trace of the covariance."""
+        r""":math:`\mathrm E\lVert\hat\beta - \beta\rVert^2`, the squared bias plus the trace of the covariance."""
         return float(self.bias @ self.bias + np.trace(self.cov))
 
     def summary(self) -> pd.DataFrame:
@@ -62,6 +62,8 @@ def ridge_path(
 ) -> RidgePath:
     """`ridge` at many penalties, with effective degrees of freedom, leave-one-out error and GCV.
 
+    `lams` lists the penalties. By default there are 100, from :math:`10^3 n` down to
+    :math:`10^{-5} n`, times the columns' mean variance if they are not standardised.
     The leave-one-out shortcut keeps λ and one scaling of X, the full sample's, for all n refits.
 
     Returns
@@ -84,7 +86,8 @@ def ridge_moments(X: Data, beta: Data, lam: float, *, sigma2: float = 1.0) -> Ri
     r"""The exact bias :math:`-\lambda A\beta` and covariance :math:`\sigma^2 AX'XA` of ridge, where
     :math:`A = (X'X + \lambda I)^{-1}`.
 
-    X is taken as given: it is not centred or scaled, and no constant is added.
+    `beta` holds the true coefficients, and `sigma2` is the variance of the errors. X is taken as
+    given: it is not centred or scaled, and no constant is added.
 
     Returns
     -------

@@ -41,7 +41,7 @@ class TestableFit(LinearFit):
 
     @property
     def cov(self) -> pd.DataFrame:
-        """The estimated covariance of β̂."""
+        r"""The estimated covariance matrix of :math:`\hat\beta`."""
         return pd.DataFrame(self._cov, index=self._design.columns, columns=self._design.columns)
 
     @property
@@ -56,11 +56,11 @@ class TestableFit(LinearFit):
 
     @property
     def pvalues(self) -> pd.Series:
-        """Two-sided p-values from t(`test_df`); with robust errors they hold in large samples only."""
+        """Two-sided p-values of the `tvalues`. With robust errors they hold in large samples only."""
         return self._by_regressor(inference.two_sided_pvalue(self.tvalues, self.test_df), "p-value")
 
     def confidence_intervals(self, level: float = 0.95) -> pd.DataFrame:
-        """The `lower` and `upper` end of an interval for each coefficient."""
+        """A DataFrame of each coefficient's `lower` and `upper` limit, with coverage `level`."""
         from scipy.special import stdtrit
 
         if not 0 < level < 1:
@@ -69,7 +69,10 @@ class TestableFit(LinearFit):
         return pd.DataFrame({"lower": self.coef - margin, "upper": self.coef + margin})
 
     def t_test(self, w: Restriction, value: float = 0.0) -> TTest:
-        """Test w′β = value. Give w by name, as in ``{"x1": 3, "x2": -2}``, or as k numbers."""
+        r"""The `TTest` of whether :math:`w'\beta` equals `value`.
+
+        Give w by name, as in ``{"x1": 3, "x2": -2}``, or as k numbers.
+        """
         (row,) = self._restrictions([w])
         estimate, stderr = row @ self._beta, np.sqrt(row @ self._test_cov @ row)
         t = float((estimate - as_number(value, "value", low=-np.inf)) / stderr)
@@ -77,7 +80,7 @@ class TestableFit(LinearFit):
         return TTest(float(estimate), float(stderr), t, self.test_df, pvalue)
 
     def f_test(self, restrictions: Sequence[Any], values: Data = 0.0) -> FTest:
-        """Test several restrictions jointly.
+        """The `FTest` of several restrictions at once.
 
         Each is a w as in `t_test`, or the name of one coefficient. `values` holds their right-hand
         sides: one number for all, or one for each. Labelled values go with restrictions of the

@@ -20,9 +20,9 @@ class Replications(Result):
     coef: Array
     #: Their classical standard errors.
     stderr: Array
-    #: Each sample's s².
+    #: Each sample's estimate of the error variance, :math:`s^2 = \mathrm{RSS}/(n - k)`.
     sigma2: Array
-    #: With n columns.
+    #: The residuals, with n columns.
     residuals: Array
 
     def summary(self) -> pd.DataFrame:
@@ -57,7 +57,8 @@ def ols_many(X: Data, Y: Data) -> Replications:
     Examples
     --------
     >>> import lecturelib as ll
-    >>> ll.ols_many([[1, 0], [1, 1], [1, 2], [1, 3]], [[1, 3, 2, 6]]).coef.round(6).tolist()
+    >>> X = [[1, 0], [1, 1], [1, 2], [1, 3]]
+    >>> ll.ols_many(X, [[1, 3, 2, 6]]).coef.round(6).tolist()
     [[0.9, 1.4]]
     """
     X, Y = np.asarray(X, dtype=float), np.asarray(Y, dtype=float)
@@ -96,7 +97,7 @@ def simulate_ols(
     sigma: float = 1.0,
     errors: str | Callable[[np.random.Generator, Array], Array] = "normal",
 ) -> Replications:
-    """Draw y = Xβ + σu many times, and fit each sample by OLS.
+    r"""Draw :math:`y = X\beta + \sigma u` many times, and fit each sample by OLS.
 
     Parameters
     ----------
@@ -105,6 +106,8 @@ def simulate_ols(
         random designs, as an array of shape (replications, n, k).
     beta : k numbers
         The true coefficients, in the order of X's columns, or by name if both have labels.
+    sigma : float
+        σ, the errors' standard deviation when u has variance 1.
     errors : str or callable
         A kind known to `draw_errors`, or ``errors(rng, X)``, which gets the designs with shape
         (replications, n, k) and returns u with shape (replications, n).
@@ -144,14 +147,14 @@ def simulate_ols(
 def beside_exact(rows: Mapping[str, tuple[Data, float]]) -> pd.DataFrame:
     """Set simulated means beside their exact values.
 
-    Each entry maps a label to (independent draws, the exact mean of one draw). For a variance,
+    `rows` maps each label to (independent draws, the exact mean of one draw). For a variance,
     pass squared deviations; for a probability, pass booleans. The column ``"gap in errors"`` is
     (simulated − exact) over the Monte Carlo error: about standard normal if the formula is right.
 
     Returns
     -------
     DataFrame
-        A row for each entry.
+        A row for each label. The Monte Carlo error is the standard error of the simulated mean.
 
     Examples
     --------

@@ -43,8 +43,8 @@ def draw_errors(kind: str, shape: Shape, *, rng: np.random.Generator) -> Array:
 def autoregress(shocks: Data, phi: float) -> Array:
     r"""The AR(1) series :math:`z_t = \phi z_{t-1} + e_t`, with time along the last axis of `shocks`.
 
-    The first shock is scaled by 1/√(1 − φ²), so that the variance is the same at every date.
-    That needs −1 < φ < 1.
+    The first shock is scaled by :math:`1/\sqrt{1 - \phi^2}`, so that the variance is the same at
+    every date. That needs :math:`-1 < \phi < 1`.
 
     Returns
     -------
@@ -68,7 +68,7 @@ def autoregress(shocks: Data, phi: float) -> Array:
 def simulate_returns(
     mu: Data, Sigma: Data, T: int, *, replications: int, rng: np.random.Generator
 ) -> Array:
-    """Samples of T iid N(μ, Σ) rows, as an array of shape (replications, T, N).
+    """Samples of T independent normal returns on N assets, with means `mu` and covariance `Sigma`.
 
     Returns
     -------
@@ -95,8 +95,8 @@ def simulate_panel(
 ) -> pd.DataFrame:
     """A simulated long table of ticker, date, return and three characteristics.
 
-    The characteristics are log_capitalisation, price_to_book and profitability, each driven by its
-    own persistent AR(1) with coefficient 0.9. Next month's expected return is 0.8%, plus `signal`
+    The characteristics are `log_capitalisation`, `price_to_book` and `profitability`, each driven
+    by its own persistent AR(1) with coefficient 0.9. Next month's expected return is 0.8%, plus `signal`
     for each standard deviation of profitability, minus `signal` for each of price-to-book.
     Capitalisation has no effect. The noise is a common shock of 4% and a firm's own of 6%.
 

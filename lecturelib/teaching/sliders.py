@@ -36,7 +36,8 @@ def slider(
     ----------
     draw : callable
         Makes one figure from one value. Fix its axis limits, so that only the data move.
-    values : at most 40 values
+    values : iterable
+        The slider's 2 to 40 positions.
     label, alt : str
         The slider's name, and the point that the figure makes. Both are plain text.
     start : optional
