@@ -12,6 +12,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from joblib import cpu_count
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 from tqdm import tqdm
 
@@ -24,6 +27,8 @@ from lecturelib.publish.book import PublishError, read_notebook
 
 MAX_BYTES = 50 * 10**6
 _FEEDBACK, _WRITTEN, _OUTCOMES = "feedback", "written.html", ".outcomes.json"
+# For the set's own text. A student's is shown as it was typed.
+_MARKDOWN = MarkdownIt("js-default").use(dollarmath_plugin, renderer=lambda tex, _: convert(tex))
 
 
 @dataclass
@@ -130,23 +135,21 @@ def _feedback(each: Submission, problems: ProblemSet, row: dict[str, str]) -> st
 
 
 def _written_page(submissions: list[Submission], problems: ProblemSet) -> str:
-    blocks = [f"<h1>{escape(problems.title)}: written answers</h1>"]
+    blocks = [f"<h1>Written answers</h1><p>{escape(problems.title)}</p>"]
     for number, question in enumerate(problems.questions, 1):
         if isinstance(question, Written):
             blocks += [
                 f"<h2>Question {number}: {question.points:g} points, in column {escape(question.name)}</h2>",
-                f"<p>{escape(inspect.cleandoc(question.text))}</p>",
-                f"<h3>Marking guide</h3><p>{escape(inspect.cleandoc(question.guide))}</p>",
+                _MARKDOWN.render(inspect.cleandoc(question.text)),
+                "<h3>Marking guide</h3>" + _MARKDOWN.render(inspect.cleandoc(question.guide)),
             ]
             blocks += [
                 f"<h3>{escape(each.file)} ({escape(each.header.identifier)})</h3>"
-                f"<p>{escape(written_answer(each.notebook, number) or '(No answer.)')}</p>"
+                f"<pre>{escape(written_answer(each.notebook, number) or '(No answer.)')}</pre>"
                 for each in submissions
                 if each.notebook
             ]
-    style = (
-        "body {font: 17px/1.5 sans-serif; max-width: 46em; margin: auto} p {white-space: pre-wrap}"
-    )
+    style = "body {font: 17px/1.5 sans-serif; max-width: 46em; margin: auto} pre {font: inherit; white-space: pre-wrap}"
     head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>Written answers</title><style>{style}</style>'
     return "\n".join([head, *blocks])
 
@@ -156,7 +159,8 @@ def grade(
 ) -> list[str]:
     """Mark every file in the folder, and report. By default the seed is the one that most notebooks carry."""
     problems = load_set(path)
-    marksheet.typed_cells(folder)  # refuses a sheet that cannot be read, before the long part
+    points = {question.name: question.points for question in problems.questions}
+    marksheet.typed_cells(folder, points)  # refuses a faulty sheet before the long part
     submissions = _gather(folder, problems)
     seeds = Counter(
         int(each.header.seed)
@@ -184,16 +188,21 @@ def grade(
         }
         for each in submissions
     }
-    rows = marksheet.write_marks(
-        folder, automatic, [question.name for question in problems.questions]
-    )
+    rows = marksheet.write_marks(folder, automatic, points)
     for each in submissions:
         target = folder / _FEEDBACK / f"{each.file.removesuffix('.ipynb')}.txt"
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_text(_feedback(each, problems, rows[each.file]), "utf-8", "replace")
     (folder / _WRITTEN).write_text(_written_page(submissions, problems), "utf-8", "replace")
+    unmarked = sum(
+        not rows[each.file][name] for each in submissions if each.notebook for name in points
+    )
+    reminder = (
+        f"Written answers without a mark: {unmarked}. Read {_WRITTEN}, type their marks into "
+        f"{marksheet.SHEET}, and grade again."
+    )
     return [
         *(f"{each.file}: {'; '.join(each.faults)}" for each in submissions if each.faults),
         f"Marked {len(submissions)} submissions with seed {seed}: see {marksheet.SHEET} and {_FEEDBACK}/ in {folder}.",
-        f"Read {_WRITTEN}, type its marks into {marksheet.SHEET}, and grade again for the totals.",
+        *[reminder] * bool(unmarked),
     ]

@@ -28,8 +28,19 @@ def _same(typed: str, ours: str) -> bool:
     return typed.strip() == ours or (_number(typed) is not None and _number(typed) == _number(ours))
 
 
-def typed_cells(folder: Path) -> Rows:
-    """What the lecturer has changed or added, by file and column."""
+def _require_possible(typed: Rows, points: dict[str, float]) -> None:
+    for file, cells in typed.items():
+        for column, text in cells.items():
+            mark = _number(text)
+            if column in points and (mark is None or not 0 <= mark <= points[column]):
+                raise PublishError(
+                    f"{SHEET} gives {file} the mark {text!r} for {column}, which takes a number from 0 "
+                    f"to {points[column]:g}. Correct it, and put any remark in a column of your own."
+                )
+
+
+def typed_cells(folder: Path, points: dict[str, float]) -> Rows:
+    """What the lecturer has changed or added, by file and column. `points` are the questions' own."""
     if not (folder / SHEET).exists():
         return {}
     if not (folder / _AUTOMATIC).exists():
@@ -55,17 +66,18 @@ def typed_cells(folder: Path) -> Rows:
             for column, value in row.items()
             if column
             and column not in _OURS
-            and value
+            and (value or "").strip()
             and not _same(value, automatic.get(file, {}).get(column, ""))
         }
         for file, row in rows.items()
     }
+    _require_possible(changed, points)
     return {file: cells for file, cells in changed.items() if cells}
 
 
-def write_marks(folder: Path, automatic: Rows, questions: list[str]) -> Rows:
+def write_marks(folder: Path, automatic: Rows, questions: dict[str, float]) -> Rows:
     """Write the sheet, and return its rows."""
-    typed = typed_cells(folder)
+    typed = typed_cells(folder, questions)
     gone = {file: {"status": "no longer in the folder"} for file in typed if file not in automatic}
     rows = {file: row | typed.get(file, {}) for file, row in (automatic | gone).items()}
     extra = dict.fromkeys(

@@ -14,7 +14,9 @@ from lecturelib.homework.student import normalised, shapes
 from lecturelib.marking.marker import decode
 
 _RULES = """\
-**How to hand in.** Type your identifier below, exactly as your lecturer has it: your data are drawn \
+**How to hand in.** This notebook needs `lecturelib`, so open it where you run the book's notebooks. \
+The download on the book's home page installs it. Type your identifier below, \
+exactly as your lecturer has it: your data are drawn \
 from it, so your numbers will differ from everyone else's. Replace each `...`, run the whole notebook \
 once more from the top, and hand in this file alone. It is marked by running it, and a cell is stopped \
 after {seconds} seconds.

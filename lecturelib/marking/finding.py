@@ -32,7 +32,16 @@ def load_checks(path: Path) -> dict[str, Any]:
 
 
 def _questions(path: Path) -> list[Record]:
-    return tomllib.loads(path.read_text("utf-8"))["question"]
+    try:
+        entries = tomllib.loads(path.read_text("utf-8"))["question"]
+        Quiz.from_records(path.stem, entries)
+    except (KeyError, TypeError, ValueError) as error:
+        raise ValueError(
+            f"{path.name} is not a quiz ({type(error).__name__}: {error}). Write each question as "
+            "[[question]] with a text, then each [[question.option]] with a text and a why, and one "
+            "of them with right = true."
+        ) from None
+    return entries
 
 
 def record_chapter(folder: Path, name: str) -> Record:

@@ -121,6 +121,7 @@ def backtest(
         weights=pd.DataFrame(targets, dates[::step], table.columns),
         holdings=pd.DataFrame(holdings, dates, table.columns, copy=False),
         turnover=pd.Series(traded, dates[::step], name="turnover"),
+        opened=dates[0],
         missing=pd.DataFrame(missing, columns=["date", "asset", "weight"]),
         left_out=pd.DataFrame(left_out, dates[::step], table.columns),
         never_offered=table.columns[~offered.any(axis=0)],

@@ -24,8 +24,10 @@ class Backtest(Result):
     weights: pd.DataFrame
     #: The weights at the start of every period, as they drift.
     holdings: pd.DataFrame
-    #: The sum of absolute trades at each rebalancing. The first is the purchase from cash.
+    #: The sum of absolute trades at each rebalancing. That of the date `opened` is the purchase from cash.
     turnover: pd.Series
+    #: The first date of the whole backtest, which `between` keeps.
+    opened: Any
     #: The date, asset and weight of each holding that had no return, and so became cash.
     missing: pd.DataFrame
     #: At each rebalancing, whether an asset was trading but lacked a full window.
@@ -73,7 +75,7 @@ class Backtest(Result):
         """A Series of the main figures, after costs and in decimals.
 
         "mean return", "volatility" and "Sharpe ratio" are annualised. "leverage" and "turnover" are
-        means over the rebalancings, and turnover leaves out the first purchase. "final wealth",
+        means over the rebalancings, and turnover leaves out the purchase from cash. "final wealth",
         "worst drawdown" and "periods a year" follow.
         """
         year, spread = self.periods_per_year or 1, self.excess_returns.std()
@@ -84,7 +86,7 @@ class Backtest(Result):
             if varies(self.excess_returns)
             else np.nan,
             "leverage": self.weights.abs().sum(axis=1).mean(),
-            "turnover": self.turnover.iloc[1:].mean(),
+            "turnover": self.turnover.drop([self.opened], errors="ignore").mean(),
             "final wealth": self.wealth.iloc[-1],
             "worst drawdown": self.drawdown.max(skipna=False),
             "periods a year": self.periods_per_year or np.nan,

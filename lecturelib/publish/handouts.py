@@ -68,7 +68,7 @@ def recorded_checks(book: Book, path: Path) -> dict[str, Any]:
         checks = record_chapter(book.checks, name)
     except Exception as error:
         raise PublishError(
-            f"checks/{name}.py or .toml fails. {type(error).__name__}: {error}"
+            f"The checks of {path.name} fail. {type(error).__name__}: {error}"
         ) from None
     for task in exercises(read_notebook(path)):
         if task.name and task.name not in checks["exercises"]:

@@ -125,6 +125,8 @@ def _slides(notebook: NotebookNode, quiz: Quiz, link: Callable[[str], str]) -> l
                 waiting = []
             headings, source = [*headings[: len(match[1]) - 1], match[2]], source[match.end() :]
             new_section, skipping = True, False
+            if not slides and kind in ("notes", "skip"):  # a deck always opens on its title
+                slides, new_section = [_Slide(headings[0])], False
         if "exercise" in tags(cell):
             skipping, waiting = kind in ("notes", "skip"), []
         if is_text and "solution" in tags(cell) and slides and not skipping:

@@ -88,7 +88,7 @@ def test_the_public_checks_see_only_the_form(handed_out, tmp_path, capsys):
     assert len(lines) == 5 and all(line.startswith("The form is right") for line in lines)
 
 
-def test_a_whole_class(handed_out, tmp_path):
+def test_a_whole_class(handed_out, tmp_path, capsys):
     blank, problems = (
         handed_out / "student/1_betas.ipynb",
         load_set(COURSE / "assignments/1_betas.py"),
@@ -145,6 +145,14 @@ def test_a_whole_class(handed_out, tmp_path):
     )
     assert "Use the &lt;b&gt;short" in (tmp_path / "written.html").read_text("utf-8")
     assert all(path.read_bytes() == content for path, content in before.items())
+
+    # A mark that cannot be meant is refused, and the sheet stays as it was typed.
+    sheet = tmp_path / "marks.csv"
+    as_marked = sheet.read_bytes()
+    for slip in (b"45", b"-1", b"4/5", b"nan"):
+        sheet.write_bytes(typed := as_marked.replace(b",,20", b"," + slip + b",20", 1))
+        assert main(command) == 1 and sheet.read_bytes() == typed
+        assert f"ada.ipynb the mark {slip.decode()!r} for advice" in capsys.readouterr().err
 
     # The lecturer types marks and a note, and her spreadsheet saves with semicolons.
     marks["ada"] |= {"advice": "4,5", "note": "see me"}

@@ -36,6 +36,13 @@ def test_a_subperiod_is_the_same_record():
     )
 
 
+def test_a_later_subperiod_counts_its_first_trade_and_an_early_one_not_the_purchase():
+    run = RUNS["1/N"]
+    late, early = run.between("2008", "2009"), run.between(None, "2009")
+    assert late.statistics["turnover"] == pytest.approx(run.turnover["2008":"2009"].mean())
+    assert early.statistics["turnover"] == pytest.approx(run.turnover[:"2009"].iloc[1:].mean())
+
+
 def test_the_comparison_shows_a_short_table_and_keeps_every_column():
     assert TABLE.shape[1] == 19 and type(TABLE[["volatility"]]) is pd.DataFrame
     for text in (repr(TABLE), TABLE._repr_html_(), TABLE.to_latex()):

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pytest
 
 from lecturelib._course import COURSE
@@ -24,6 +25,9 @@ def test_a_good_build_then_a_broken_library(small_book, tmp_path, monkeypatch, c
             cell("answer", "**Solution.** Because.", "solution"),
         ],
     )
+    notebook = nbformat.read(root / "chapters/01_small.ipynb", 4)
+    del notebook.cells[0].metadata["slideshow"]
+    nbformat.write(notebook, root / "chapters/01_small.ipynb")
     page = root / "_build/html/chapters/01_small.html"
     assert build(root) == 0
     html = page.read_text("utf-8")
@@ -38,6 +42,7 @@ def test_a_good_build_then_a_broken_library(small_book, tmp_path, monkeypatch, c
     deck = (root / "_build/html/slides/01_small.html").read_text("utf-8")
     slide, notes = deck.rpartition("<section>")[2].split('<aside class="notes">')
     assert "Going further: Deeper" in slide and "Because" not in slide and "Secret" not in deck
+    assert "<h1>1. Small</h1>" in deck and ">Its point</h2>" in deck
     assert "A caveat" in notes and "Because" in notes
 
     (tmp_path / "library.py").write_text("answer = 1 / 0")
@@ -110,6 +115,17 @@ def test_failures_are_plain_messages(small_book, tmp_path, monkeypatch, capsys):
     assert build(tmp_path / "nowhere") == build(root, "--only", "9") == build(root, "--pdf") == 1
     messages = capsys.readouterr().err
     assert "Cannot read" in messages and "no chapter 9" in messages and "needs TeX" in messages
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("[[question", "[[questions"), ("why =", "reason ="), ("right = true", "")]
+)
+def test_a_faulty_quiz_is_named_with_the_form_that_it_needs(small_book, capsys, old, new):
+    root = small_book()
+    edit(root / "chapters/checks/small.toml", old, new)
+    assert build(root) == 1
+    message = capsys.readouterr().err
+    assert "small.toml is not a quiz" in message and "[[question.option]]" in message
 
 
 @pytest.mark.skipif(
