@@ -65,7 +65,7 @@ sphinx:
       fontpkg: |
         \setmainfont{FreeSerif}[Extension=.otf, UprightFont=*, ItalicFont=*Italic, BoldFont=*Bold, BoldItalicFont=*BoldItalic]
         \setsansfont{FreeSans}[Extension=.otf, UprightFont=*, ItalicFont=*Oblique, BoldFont=*Bold, BoldItalicFont=*BoldOblique]
-        \setmonofont{DejaVuSansMono}[Path=./, Extension=.ttf, Scale=0.84, UprightFont=*, ItalicFont=*-Oblique, BoldFont=*-Bold, BoldItalicFont=*-BoldOblique]
+        \setmonofont{DejaVuSansMono}[Path=./, Extension=.ttf, Scale=0.84, HyphenChar=None, UprightFont=*, ItalicFont=*-Oblique, BoldFont=*-Bold, BoldItalicFont=*-BoldOblique]
       fvset: \fvset{fontsize=\footnotesize}
       tableofcontents: \renewcommand{\contentsname}{Contents}\sphinxtableofcontents
       preamble: |

@@ -210,6 +210,10 @@ EXERCISES = {
                 [
                     Slip(lambda: _YY - _XY[1] * _LINE[1], "y′Xβ̂ has a term for the intercept too."),
                     Slip(lambda: _YY - _RSS, "That is the fitted part. Subtract it from y′y."),
+                    Slip(
+                        lambda: _TSS - _RSS,
+                        "That is the explained sum of squares. Subtract it from y′y − nȳ².",
+                    ),
                 ],
             ),
             "r2": Part(

@@ -180,7 +180,9 @@ def describe_error(error: BaseException) -> str:
     where = f" at `{own[-1].line}`" if own and own[-1].line else ""
     if isinstance(error, KeyboardInterrupt):
         return f"Your code was stopped{where}. Look for a loop whose condition never changes."
-    return f"Your code raised {type(error).__name__}{where}: {str(error)[:300].rstrip('.')}."
+    tip = " `*` multiplies entry by entry, and `@` multiplies matrices."
+    tip *= "could not be broadcast" in str(error) and "*" in where
+    return f"Your code raised {type(error).__name__}{where}: {str(error)[:300].rstrip('. ')}.{tip}"
 
 
 def _describe(value: Any) -> str:

@@ -31,7 +31,8 @@ from lecturelib.publish.book import (
 
 FORMAT = 2
 _HOW_TO_WORK = (
-    "\n\nWhere an exercise has a check, replace each `...`, run your cell, and then run the check."
+    "\n\nWhere an exercise has a check, replace each `...`, run your cell, and then run the check. "
+    "In a terminal, `lecturelib progress FOLDER` lists what you have passed in all your notebooks."
 )
 
 
@@ -95,7 +96,7 @@ def _opening(path: Path, address: str, solutions: bool) -> list[NotebookNode]:
     needed = tuple(map(int, version("lecturelib").split(".")[:2]))
     first = new_code_cell(
         code.substitute(site=json.dumps(address), needed=needed, name=chapter_name(path)).strip(),
-        metadata={"tags": ["install"]},
+        metadata={"tags": ["install"], "jupyter": {"source_hidden": True}},
     )
     advice = new_markdown_cell(
         f"**Run the first code cell, just below, before any other.** {where}"
@@ -115,6 +116,10 @@ def handout(
                 cell.metadata["lecturelib"] = {"exercise": task.name}
     dropped = {"verify", "slide-only", "starter" if solutions else "solution"}
     cells = [cell for cell in notebook.cells if not tags(cell) & dropped]
+    for i in range(len(cells) - 1):
+        # A student goes straight from an answer to its check.
+        if "hint" in tags(cells[i]) and "check" in tags(cells[i + 1]):
+            cells[i : i + 2] = cells[i + 1], cells[i]
     for cell in cells:
         if cell.cell_type == "markdown":
             cell.source = relink(without_slide_marks(cell.source), address, pages)

@@ -1,12 +1,13 @@
 """What the PDF does differently from the site: no folds or forms, and the answers at the back."""
 
 import re
+from html import unescape
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from lecturelib.publish.book import BOXES, FOLDED_CODE, tags
 from lecturelib.publish.links import Links
@@ -14,6 +15,7 @@ from lecturelib.publish.pages import fold_name, quiz_of, shown_cells, with_cells
 
 # A box with more characters than this may run over a page break.
 _SHORT_BOX = 1100
+_FRAME = re.compile(r'base64,([^"]+)"[^>]*?(Shown for [^"]+)"[^>]*?display:(\w+)')
 
 
 def raw_latex(command: str) -> str:
@@ -38,10 +40,12 @@ def as_preface(home: str) -> str:
 
 def printed_home(home: NotebookNode) -> NotebookNode:
     """The home page's notebook as a preface."""
-    for position, cell in enumerate(home.cells):
+    cells: list[NotebookNode] = []
+    for cell in home.cells:
         if cell.cell_type == "markdown":
-            cell.source = for_print(_rubrics(cell.source) if position else as_preface(cell.source))
-    return home
+            cell.source = for_print(_rubrics(cell.source) if cells else as_preface(cell.source))
+        cells += _figure_alone(cell) if cell.cell_type == "code" else [cell]
+    return with_cells(home, cells)
 
 
 def _unbroken(text: str, settings: str = "") -> str:
@@ -100,8 +104,17 @@ def printed_chapter(
 
 
 def _figure_alone(cell: NotebookNode) -> list[NotebookNode]:
-    """A plotting cell without its code and, for a slider, with the value that is shown."""
-    alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt")
-    still = re.search(r"Shown for .*", str(alt))
+    """A plotting cell without its code. A slider becomes its opening frame and its furthest one."""
     cell.metadata.tags = ["remove-input"]
-    return [cell, *([new_markdown_cell(f"*{still[0]}*")] if still else [])]
+    html = "".join(output.get("data", {}).get("text/html", "") for output in cell.outputs)
+    if not (frames := _FRAME.findall(html)):
+        return [cell]
+    first = [display for *_, display in frames].index("block")
+    cells = []
+    for position in sorted({first, 0 if 2 * first >= len(frames) else len(frames) - 1}):
+        png, value, _ = frames[position]
+        still = new_code_cell(metadata=cell.metadata)
+        still.outputs = [new_output("display_data", {"image/png": png})]
+        still.outputs[0].metadata = cell.outputs[-1].metadata
+        cells += [still, new_markdown_cell(f"*{unescape(value)}*")]
+    return cells

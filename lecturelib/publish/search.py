@@ -29,21 +29,26 @@ def _readable(tex: str) -> str:
 
 
 def _entries(page: Path) -> Iterator[tuple[str, str, str, str]]:
-    """The anchor, title, page title and text of each entry. Inner ones are cut out of outer ones."""
+    """The link, title, page title and text of each entry. Inner ones are cut out of outer ones."""
     html = page.read_text("utf-8")
     article = BeautifulSoup(html[html.find("<article") : html.rfind("</article>")], "html.parser")
     for node in article.select(_LEFT_OUT):
         node.extract()
     for node in article.select("span.math"):
         node.replace_with(_readable(node.get_text()))
-    for term in article.select("dl.myst > dt"):
-        term.append(": ")
     heading = article.select("h1")[0].get_text()
+    # A term of the glossary leads to the place where it is taught.
+    for term in article.select("dl.myst > dt"):
+        meaning: Any = term.find_next_sibling("dd")
+        if taught := meaning.select_one("a.internal"):
+            text = " ".join(meaning.extract().get_text().split())
+            yield taught["href"], term.extract().get_text(), heading, text
     for entry in reversed(article.select(_ENTRIES)):
         title: Any = entry.select_one("h1, h2, h3, h4, .admonition-title, dt").extract()  # type: ignore[union-attr]
-        name = title.select_one(".sig-name") or title
-        place = entry.get("id") or title.get("id") or ""
-        yield str(place), name.get_text(), heading, " ".join(entry.extract().get_text().split())
+        place = str(entry.get("id") or title.get("id") or "")
+        # A field is named with its class.
+        name = re.sub(r"^([a-z]+\.)+", "", place) if entry.name == "dl" else title.get_text()
+        yield f"{page.name}#{place}", name, heading, " ".join(entry.extract().get_text().split())
 
 
 def write_index(site: Path) -> None:
@@ -51,8 +56,8 @@ def write_index(site: Path) -> None:
     (site / "searchindex.js").write_text("")  # the theme loads Sphinx's own index on every page
     with tempfile.TemporaryDirectory() as folder:
         for page in sorted(site.glob("chapters/*.html")):
-            for number, (place, title, heading, text) in enumerate(_entries(page)):
-                meta = {"title": title, "page": heading, "link": f"chapters/{page.name}#{place}"}
+            for number, (link, title, heading, text) in enumerate(_entries(page)):
+                meta = {"title": title, "page": heading, "link": f"chapters/{link}"}
                 tags = "".join(
                     f'<meta data-pagefind-meta="{k}[content]" content="{escape(v)}">'
                     for k, v in meta.items()

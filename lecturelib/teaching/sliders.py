@@ -41,7 +41,7 @@ def slider(
     label, alt : str
         The slider's name, and the point that the figure makes. Both are plain text.
     start : optional
-        The value shown first, and in print. The first of `values` by default.
+        The value shown first. Print shows it and the furthest from it. The first of `values` by default.
     fmt : str
         How to spell a value beside the slider.
 

@@ -243,6 +243,18 @@ def test_search_puts_the_place_first_and_lands_on_it(visit, query, title):
     expect(page.locator(":target")).to_be_in_viewport()
 
 
+def test_search_knows_other_spellings_puts_teaching_first_and_admits_what_it_lacks(visit):
+    def titles(query):
+        page = visit(f"search.html?q={quote(query)}")
+        expect(page.locator(".ll-search-status")).to_contain_text("laces")
+        return page.locator(".ll-hits a").all_inner_texts()
+
+    assert titles("heteroscedasticity")[0].startswith("Heteroskedastic")
+    assert titles("p-value")[0] == "p-value" and titles("sparse_hedge")[0] == "sparse_hedge"
+    assert "OLSFit.adjusted_r2" in titles("adjusted_r2")
+    assert titles("multinomiality") == []
+
+
 def test_search_gives_away_no_answer(visit):
     notebook = read_notebook(CHAPTERS["05_gauss_markov"])
     hidden = [cell.source for cell in notebook.cells if "solution" in tags(cell)]

@@ -117,6 +117,13 @@ def test_the_fault_is_named(answer, message):
     assert message in marker.mark("spread", SPREAD, answer).message
 
 
+def test_a_star_between_matrices_gets_a_word_about_the_at_sign():
+    def answer(X, y):
+        return X.T * X
+
+    assert "`@` multiplies matrices" in check("least_squares", answer).message
+
+
 def test_the_whole_result_of_lstsq():
     assert (
         "take [0]" in check("ridge_coefficients", lambda X, y, lam: np.linalg.lstsq(X, y)).message

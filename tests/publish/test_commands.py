@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -136,7 +137,10 @@ def test_the_pdf_has_typeset_tables_and_its_answers_at_the_back(small_book):
         "import pandas as pd, lecturelib.teaching as t\nt.use_style()\n"
         "pd.DataFrame({'x_1': [5, 1.25, None]}, ['[a]', r'\\b & 5%', '*']).rename_axis(columns='Da' + 'ys')"
     )
+    draw = "lambda n: __import__('matplotlib.pyplot').pyplot.subplots()[0]"
+    slider = f"t.slider({draw}, range(5), label='n', alt='Axes.', start=3)"
     late_words = [
+        cell("moving", slider, "interactive", code=True),
         cell("set", "**Exercise 1.4 (Data).** Count.", "exercise"),
         cell("first", "print('Counted')", "solution", code=True),
         cell("then", "**Solution.** Afterwards.", "solution"),
@@ -150,5 +154,6 @@ def test_the_pdf_has_typeset_tables_and_its_answers_at_the_back(small_book):
         words for words in ("Secret", "Hidden feedback", "NaN", "for the room") if words in chapter
     ]
     assert "Exercise 1.2, solution. Secret" in back and "Hidden feedback" in back
+    assert re.findall(r"Shown for n = (\d)", text) == ["0", "3"]
     assert back.rindex("Nudge") < back.index("Secret")
     assert back.index("Exercise 1.4, solution.") < back.index("Counted") < back.index("Afterwards")

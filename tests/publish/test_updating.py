@@ -43,6 +43,7 @@ def test_the_round_trip(small_book, tmp_path, run, monkeypatch):
     monkeypatch.chdir(root / "chapters")
     assert run("notebooks", mine) == "wrote      01_small.ipynb\n"
     text = notebook.read_text("utf-8")
+    assert text.index("doubled-check") < text.index("Nudge")
     assert "Run the first code cell" in text and "<summary>Hint</summary>" in text
     assert not [word for word in ("Secret", "hidden claim", "for the room") if word in text]
 
