@@ -69,6 +69,10 @@ def run_submission(
             if c.cell_type == "code"
         ]
         nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "submission.ipynb")
+        # Otter's kernel imports nbformat before any code of ours, unless IPython is told otherwise.
+        startup = folder / "profile_default" / "startup"
+        startup.mkdir(parents=True)
+        (startup / "first.py").write_text("__import__('lecturelib.publish')")
         process = psutil.Popen(
             [sys.executable, "-m", __name__, str(autograder)],
             cwd=folder,

@@ -71,7 +71,8 @@ def build_pdf(book: Book, output: Path, only: Collection[int] = ()) -> Path:
 
 def _sphinx(folder: Path, builder: str) -> Path:
     print("Building pages", flush=True)
-    jupyter_book = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+    script = "import lecturelib.publish; from jupyter_book.cli.main import main; main()"
+    jupyter_book = [sys.executable, "-c", script]
     _run(
         [*jupyter_book, "build", ".", "-W", "-n", "--keep-going", "-q", "--builder", builder],
         folder,
