@@ -18,7 +18,8 @@ DROP_LOOKALIKES = """() => {
     seen.add(key);
     const alike = [...node.children].filter(child => !holdsSomethingNew(child, path));
     fresh ||= alike.length < node.children.length;
-    for (const child of alike) child.style.display = 'none';
+    // A table's cells stay in place, since their stripes depend on it.
+    for (const child of alike) child.matches('tr, td, th') ? child.style.display = 'none' : child.remove();
     return fresh;
   };
   holdsSomethingNew(document.querySelector('article.bd-article'), '');
