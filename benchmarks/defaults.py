@@ -2,12 +2,10 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import tarfile
 import tempfile
-import time
 
 from benchmarks.harness import ALL_CORES
 
@@ -28,18 +26,19 @@ start = time.perf_counter()
 run = ll.backtest({assets}, ll.{rule}, window={window}, step={step})
 print(json.dumps([(time.perf_counter() - start) / len(run.weights), run.returns.std()]))
 """
+# Python hears Ctrl-C when it hears any signal, so a timer's signals find the longest wait in a call.
 _INTERRUPTED = """
-import lecturelib as ll
+import signal, time, numpy as np, lecturelib as ll
 from benchmarks.harness import regression, stock_returns
 from lecturelib.estimators import ElasticNetCV
-R, (X, y) = stock_returns(3000), regression(3000, 3000)
+R, (X, y) = stock_returns(3000), regression(3000, 1500)
 ll.sparse_hedge(R.iloc[:, :9]), ll.graphical_lasso(R.iloc[:, :9]), ll.lasso(X[:, :9], y, 1)
-try:
-    print(flush=True)
-    while True:
-        {call}
-except KeyboardInterrupt:
-    print("stopped", flush=True)
+heard = [time.perf_counter()]
+signal.signal(signal.SIGALRM, lambda *_: heard.append(time.perf_counter()))
+signal.setitimer(signal.ITIMER_REAL, 0.01, 0.01)
+{call}
+signal.setitimer(signal.ITIMER_REAL, 0)
+print(np.diff([*heard, time.perf_counter()]).max())
 """
 
 
@@ -76,11 +75,5 @@ def interrupts():
         "ElasticNetCV().fit(X, y)",
     ]:
         command = [sys.executable, "-c", _INTERRUPTED.format(call=call)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, env=ALL_CORES) as child:
-            child.stdout.readline()
-            time.sleep(1.5)
-            start = time.perf_counter()
-            child.send_signal(signal.SIGINT)
-            child.stdout.readline()
-            yield {"call": call, "seconds to stop": time.perf_counter() - start}
-            child.kill()
+        wait = subprocess.check_output(command, env=ALL_CORES).split()[-1]
+        yield {"call": call, "longest wait, seconds": float(wait)}

@@ -6,11 +6,14 @@ between instructions. Its kernels poll a flag, so they stop soon after.
 
 import functools
 import os
+import pickle
+import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -20,6 +23,14 @@ Item = TypeVar("Item")
 Value = TypeVar("Value")
 # Below about this many operations, no step is long enough to need a thread of its own.
 _LARGE = 2e8
+# From this many rows on, scipy takes nearly a second over a square matrix, and is deaf to Ctrl-C.
+LARGE_MATRIX = 3200
+_SERVANT = """
+import pickle, signal, sys
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+function, args = pickle.load(sys.stdin.buffer)
+pickle.dump(function(*args), sys.stdout.buffer)
+"""
 
 
 class _Job(threading.local):
@@ -79,6 +90,30 @@ def each(function: Callable[[Item], Value], items: Sequence[Item], *, large: boo
     state = {"stop": job.stop, "alone": True, "watched": True}
     with own_threads(), ThreadPoolExecutor(count, "", lambda: vars(job).update(state)) as pool:
         return list(pool.map(function, items))
+
+
+def apart(function: Callable[..., Value], *args: Any, large: bool) -> Value:
+    """Call compiled code that lets no other thread run: if `large`, in a process that Ctrl-C can end."""
+    if not (large and job.watched):
+        return function(*args)
+    with tempfile.TemporaryFile() as request:
+        pickle.dump((function, args), request)
+        request.seek(0)
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        command = [sys.executable, "-c", _SERVANT]
+        with subprocess.Popen(
+            command, stdin=request, stdout=subprocess.PIPE, env=environment
+        ) as child:
+            while not job.stop[0]:
+                with suppress(subprocess.TimeoutExpired):
+                    answer = child.communicate(timeout=0.1)[0]
+                    if child.returncode:
+                        raise MemoryError(
+                            "The solver's process died, probably for want of memory. Use fewer assets."
+                        )
+                    return pickle.loads(answer)
+            child.kill()
+    raise KeyboardInterrupt
 
 
 def interruptible(function: Callable[P, Value]) -> Callable[P, Value]:

@@ -12,13 +12,15 @@ import pandas as pd
 
 from lecturelib._inputs import Array, Data, Table, as_number, as_square, as_table, is_labelled
 from lecturelib._returns import as_returns
-from lecturelib._workers import interruptible
+from lecturelib._workers import apart, interruptible
 from lecturelib.portfolio.covariances import CovariancePortfolio
 from lecturelib.portfolio.moments import by_asset, by_pair, checked_moments
 from lecturelib.solver import ConvergenceError
 
 # The solver holds a few matrices of 2N × 2N.
 MAX_ASSETS = 4000
+# From this many assets on, the solver would keep Ctrl-C waiting for a second or more.
+_LONG = 850
 _TOLERANCE = 1e-10
 
 
@@ -172,7 +174,7 @@ def constrained_minimum_variance(
     scaled = S / np.median(S.diagonal())
     # No sensible portfolio comes near this leverage, so it stands in for no cap.
     loosest = min(cap, N * bound + 1, 1e4)
-    near = _nearly_optimal(scaled, loosest, bound)
+    near = apart(_nearly_optimal, scaled, loosest, bound, large=N > _LONG)
     if near @ scaled @ near < 1e-9 * scaled.diagonal().min():
         raise ValueError(
             f"With T = {T} dates for N = {N} assets, a portfolio within these caps has no variance at "

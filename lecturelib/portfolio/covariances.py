@@ -5,7 +5,7 @@ from numbers import Integral
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_solve
 
 from lecturelib._inputs import (
     Array,
@@ -58,7 +58,7 @@ class FactorPortfolio(CovariancePortfolio):
 def least_variance(covariance: Array, table: Table) -> tuple[pd.Series, pd.DataFrame]:
     """The weights Σ̂⁻¹1/1′Σ̂⁻¹1, and Σ̂ with its labels."""
     try:
-        scores = cho_solve(cho_factor(covariance), np.ones(len(covariance)))
+        scores = cho_solve((np.linalg.cholesky(covariance), True), np.ones(len(covariance)))
     except np.linalg.LinAlgError:
         raise ValueError(
             f"The estimated covariance matrix is singular with these {len(table.index)} dates. Use "

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import lapack
 
 from lecturelib._inputs import Array, Data, as_number
 from lecturelib._returns import as_returns
@@ -14,6 +13,7 @@ from lecturelib.portfolio.moments import (
     by_asset,
     by_pair,
     checked_moments,
+    inverse,
     solve_covariance,
 )
 from lecturelib.portfolio.rules import Portfolio
@@ -87,14 +87,14 @@ class _Graph:
         return (precision + precision.T) / 2
 
     def _kkt_gap(self, precision: Array, rho: float) -> float:
-        factor, failed = lapack.dpotrf(precision)
-        if failed:
+        try:
+            gap = inverse(precision) - self.sample
+        except np.linalg.LinAlgError:
             return np.inf
-        gap = lapack.dpotri(factor)[0] - self.sample
         signs = np.sign(precision) - np.eye(len(gap))
         misses = np.where(precision == 0, np.abs(gap) - rho, np.abs(gap - rho * signs))
         spread = np.sqrt(self.sample.diagonal())
-        return float(np.triu(misses / np.outer(spread, spread)).max())
+        return float((misses / np.outer(spread, spread)).max())
 
     def scores(self, rho: float) -> Array:
         """Roughly Θ̂1."""

@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import cho_factor, cho_solve
 
 from lecturelib._inputs import Array, Data, Table, as_number, listing
 from lecturelib._returns import as_returns
@@ -16,6 +15,7 @@ from lecturelib.portfolio.moments import (
     by_asset,
     by_pair,
     checked_moments,
+    inverse,
     solve_covariance,
 )
 from lecturelib.portfolio.rules import Portfolio
@@ -75,9 +75,9 @@ class HedgedPortfolio(Portfolio):
         )
 
 
-def _from_inverse(inverse: Array) -> Array:
+def _from_inverse(precision: Array) -> Array:
     """Stevens's identity read backwards: b_ij = −Θ_ij/Θ_ii."""
-    hedges = -inverse / inverse.diagonal()[:, None]
+    hedges = -precision / precision.diagonal()[:, None]
     np.fill_diagonal(hedges, 0.0)
     return hedges
 
@@ -114,7 +114,7 @@ class _Hedger:
         else:
             identity = np.eye(len(self.gram))
             l2 = max(l2, 1e-13 * self.gram.diagonal().max())  # less would be lost in rounding
-            self.slopes = _from_inverse(cho_solve(cho_factor(self.gram + l2 * identity), identity))
+            self.slopes = _from_inverse(inverse(self.gram + l2 * identity))
             positions = identity - self.slopes
             self.left = np.einsum("ij,ij->i", positions @ self.gram, positions)
         return (1 - self.scale * (self.slopes @ (1 / self.scale))) / np.maximum(

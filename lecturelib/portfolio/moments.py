@@ -1,10 +1,11 @@
 """Sample moments of checked returns, always with divisor T."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import cho_solve
+from scipy.linalg import cho_solve, lapack
 
 from lecturelib._inputs import (
     Array,
@@ -12,6 +13,7 @@ from lecturelib._inputs import (
     listing,
     require_varying,
 )
+from lecturelib._workers import LARGE_MATRIX, apart
 from lecturelib.regression.design import require_full_rank, triangular_factor
 
 
@@ -66,7 +68,23 @@ def covariance_factor(returns: Table) -> Array:
 
 def solve_covariance(returns: Table, vector: Array) -> Array:
     """S⁻¹ times a vector or matrix."""
-    return cho_solve((covariance_factor(returns), False), vector, check_finite=False)
+    factor, large = covariance_factor(returns), vector.size > LARGE_MATRIX**2
+    return apart(partial(cho_solve, check_finite=False), (factor, False), vector, large=large)
+
+
+def _inverse(matrix: Array) -> Array:
+    factor, failed = lapack.dpotrf(matrix)
+    if failed:
+        raise np.linalg.LinAlgError("The matrix is not positive definite.")
+    upper = lapack.dpotri(factor, overwrite_c=True)[0]
+    whole = upper + upper.T
+    np.fill_diagonal(whole, upper.diagonal())
+    return whole
+
+
+def inverse(matrix: Array) -> Array:
+    """The inverse of a pd matrix. Raises LinAlgError for any other."""
+    return apart(_inverse, matrix, large=len(matrix) > LARGE_MATRIX)
 
 
 def by_asset(values: Array, returns: Table, name: str = "weight") -> pd.Series:

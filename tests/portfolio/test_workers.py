@@ -1,7 +1,10 @@
 """Threads, processes and clusters change no result, and a large call can be stopped."""
 
 import _thread
+import subprocess
 import threading
+import time
+from functools import partial
 
 import joblib
 import numpy as np
@@ -12,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 import lecturelib as ll
 from lecturelib import _workers
+from lecturelib.portfolio import constrained, moments
 
 STOCKS = ll.load_stocks().iloc[:150, :260]
 
@@ -75,6 +79,33 @@ def test_ctrl_c_ends_a_large_call_while_its_work_is_still_running():
         stuck(None, STOCKS.to_numpy().repeat(3, axis=1))
     release.set()
     assert flags[0][0] == 1 and _workers.job.stop[0] == 0
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        partial(ll.constrained_minimum_variance, max_leverage=1.6),
+        partial(ll.sparse_hedge, lam=50, alpha=0),
+        partial(ll.graphical_lasso, rho=0.4),
+        ll.hedging_regressions,
+    ],
+)
+def test_a_large_step_gives_the_same_from_a_process_of_its_own(rule, monkeypatch):
+    returns, started = STOCKS.iloc[:, :30], []
+    here, start = rule(returns).weights, subprocess.Popen
+    monkeypatch.setattr(constrained, "_LONG", 10)
+    monkeypatch.setattr(moments, "LARGE_MATRIX", 10)
+    monkeypatch.setattr(_workers, "_LARGE", 10)
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(a) or start(*a, **k))
+    assert_series_equal(here, rule(returns).weights)
+    assert started
+
+
+def test_a_process_of_its_own_ends_when_the_job_is_stopped(monkeypatch):
+    monkeypatch.setattr(_workers.job, "watched", True)
+    monkeypatch.setattr(_workers.job, "stop", np.ones(1, np.int8))
+    with pytest.raises(KeyboardInterrupt):
+        _workers.apart(time.sleep, 3600, large=True)
 
 
 @pytest.mark.parametrize("rule", [ll.sparse_hedge, ll.graphical_lasso])
