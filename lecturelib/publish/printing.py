@@ -113,8 +113,9 @@ def _figure_alone(cell: NotebookNode) -> list[NotebookNode]:
     cells = []
     for position in sorted({first, 0 if 2 * first >= len(frames) else len(frames) - 1}):
         png, value, _ = frames[position]
-        still = new_code_cell(metadata=cell.metadata)
+        still = new_code_cell(cell.source, metadata=cell.metadata)
         still.outputs = [new_output("display_data", {"image/png": png})]
         still.outputs[0].metadata = cell.outputs[-1].metadata
-        cells += [still, new_markdown_cell(f"*{unescape(value)}*")]
+        caption = raw_latex(r"\nopagebreak") + f"*{unescape(value)}*"
+        cells += [still, new_markdown_cell(caption)]
     return cells
