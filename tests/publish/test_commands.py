@@ -156,6 +156,6 @@ def test_the_pdf_has_typeset_tables_and_its_answers_at_the_back(small_book):
     assert "Exercise 1.2, solution. Secret" in back and "Hidden feedback" in back
     assert re.findall(r"Shown for n = (\d)", text) == ["0", "3"]
     images = subprocess.check_output(["pdfimages", "-list", root / "_build/book.pdf"], text=True)
-    assert images.count(" image ") == 2
+    assert len(images.splitlines()[2:]) == 2
     assert back.rindex("Nudge") < back.index("Secret")
     assert back.index("Exercise 1.4, solution.") < back.index("Counted") < back.index("Afterwards")
