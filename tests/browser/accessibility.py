@@ -18,8 +18,11 @@ DROP_LOOKALIKES = """() => {
     seen.add(key);
     const alike = [...node.children].filter(child => !holdsSomethingNew(child, path));
     fresh ||= alike.length < node.children.length;
-    // A table's cells stay in place, since their stripes depend on it.
-    for (const child of alike) child.matches('tr, td, th') ? child.style.display = 'none' : child.remove();
+    // A table's stripes depend on its cells' places, and an editor looks after its own nodes.
+    for (const child of alike) {
+      if (child.matches('tr, td, th, .cm-editor *')) child.style.display = 'none';
+      else child.remove();
+    }
     return fresh;
   };
   holdsSomethingNew(document.querySelector('article.bd-article'), '');
