@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lecturelib._inputs import label
+
 NOTHING = "–"
 _PRINTED_WIDTH = 95  # characters
 _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
@@ -49,7 +51,7 @@ def _column(cells: pd.Series) -> list[str]:
         if pd.api.types.is_scalar(value) and pd.isna(value):
             return NOTHING
         if isinstance(value, bool) or not isinstance(value, Real):
-            return str(value).removesuffix(" 00:00:00")
+            return label(value)
         return "<0.001" if is_p and value < 0.001 else format(value, ".3f" if is_p else form)
 
     return [spell(value) for value in cells]
@@ -78,22 +80,22 @@ def as_text(table: pd.DataFrame) -> str:
     return spelt(table).to_string(line_width=max(pd.get_option("display.width") or 0, 120))
 
 
-def _label(parts: Any) -> str:
+def _joined(parts: Any) -> str:
     parts = parts if isinstance(parts, tuple | list) else [parts]
-    return ", ".join(str(part).removesuffix(" 00:00:00") for part in parts if part is not None)
+    return ", ".join(label(part) for part in parts if part is not None)
 
 
 def _layout(table: pd.DataFrame) -> tuple[list[tuple[str, int]], list[str], list[list[str]]]:
     """Headings that span several columns, each column's own, and the rows. Labels take one column."""
     text = spelt(table)
     heads, name = text.columns.get_level_values(-1), text.columns.names[-1]
-    groups = [_label(name)] * len(heads)
+    groups = [_joined(name)] * len(heads)
     if text.columns.nlevels > 1:
-        groups = [_label(key[:-1]) for key in text.columns]
+        groups = [_joined(key[:-1]) for key in text.columns]
         heads = [f"{name} = {key}" if name and isinstance(key, Real) else key for key in heads]
     spans = [(name, len(list(run))) for name, run in groupby(groups)] if any(groups) else []
-    rows = [[_label(key), *cells] for key, *cells in text.itertuples(name=None)]
-    return spans, [_label(text.index.names), *map(_label, heads)], rows
+    rows = [[_joined(key), *cells] for key, *cells in text.itertuples(name=None)]
+    return spans, [_joined(text.index.names), *map(_joined, heads)], rows
 
 
 def as_html(table: pd.DataFrame) -> str:

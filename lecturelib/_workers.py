@@ -29,7 +29,11 @@ _SERVANT = """
 import pickle, signal, sys
 signal.signal(signal.SIGINT, signal.SIG_DFL)
 function, args = pickle.load(sys.stdin.buffer)
-pickle.dump(function(*args), sys.stdout.buffer)
+try:
+    answer = function(*args)
+except Exception as error:
+    answer = error
+pickle.dump(answer, sys.stdout.buffer)
 """
 
 
@@ -111,7 +115,9 @@ def apart(function: Callable[..., Value], *args: Any, large: bool) -> Value:
                         raise MemoryError(
                             "The solver's process died, probably for want of memory. Use fewer assets."
                         )
-                    return pickle.loads(answer)
+                    if isinstance(value := pickle.loads(answer), Exception):
+                        raise value
+                    return value
             child.kill()
     raise KeyboardInterrupt
 

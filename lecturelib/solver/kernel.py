@@ -14,7 +14,7 @@ If we knew the active variables and their signs, the first line would be a linea
 
 1. Solve that system for the current guess, and walk towards its solution (`_descend`).
 2. If a coefficient reaches zero on the way, drop it and aim again (`_drop`).
-3. On arrival, admit a few variables that break the second line, worst first (`_admit`).
+3. On arrival, admit the few variables that break the second line most (`_admit`).
 
 The objective falls in every round, so no guess returns, and the answer is exact after finitely
 many. The system's Cholesky factor is extended and cut as variables come and go.

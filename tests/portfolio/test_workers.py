@@ -101,6 +101,12 @@ def test_a_large_step_gives_the_same_from_a_process_of_its_own(rule, monkeypatch
     assert started
 
 
+def test_a_process_of_its_own_raises_the_error_that_it_met(monkeypatch):
+    monkeypatch.setattr(_workers.job, "watched", True)
+    with pytest.raises(np.linalg.LinAlgError):
+        _workers.apart(np.linalg.cholesky, -np.eye(2), large=True)
+
+
 def test_a_process_of_its_own_ends_when_the_job_is_stopped(monkeypatch):
     monkeypatch.setattr(_workers.job, "watched", True)
     monkeypatch.setattr(_workers.job, "stop", np.ones(1, np.int8))
